@@ -1,0 +1,1 @@
+//! Reference solutions for two dice-rolling problems.
