@@ -2,8 +2,19 @@
 //!
 //! This library is internal to Tumble and may change in any release.
 
+mod bundled;
+mod case_list;
+pub mod dicey_maze;
+mod figure;
 mod model;
+pub mod moving_dice;
 mod picture;
+mod random;
+mod strict;
+mod symmetry;
+mod wording;
 
+pub use bundled::{BUNDLED, bundled_files, model};
 pub use model::{Case, InputError, Kind, MAX_SIZE, Model, Request};
 pub use picture::{Ink, Picture, Span};
+pub use random::Random;

@@ -17,6 +17,12 @@ pub struct InputError {
     pub cause: String,
 }
 
+impl From<tumble_solver::InputError> for InputError {
+    fn from(tumble_solver::InputError { line, cause }: tumble_solver::InputError) -> Self {
+        Self { line, cause }
+    }
+}
+
 /// A named family of generated inputs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Kind {
@@ -57,6 +63,11 @@ pub trait Model: Send + Sync {
 
     /// A legal, fair input.
     fn generate(&self, request: &Request) -> String;
+
+    /// A legal, fair input in which every case's answer has exactly `moves` moves, or else which
+    /// lengths are possible. Ignores [`Request::kind`], and exceeds [`Request::size`] only where
+    /// the length needs the room.
+    fn generate_with_length(&self, request: &Request, moves: u32) -> Result<String, String>;
 
     /// Checks the exact format and everything that the statement promises.
     fn validate(&self, input: &[u8]) -> Result<(), InputError>;

@@ -1,0 +1,6 @@
+//! `include_dir!` does not tell cargo which files it embeds.
+
+fn main() {
+    println!("cargo::rerun-if-changed=dicey-maze");
+    println!("cargo::rerun-if-changed=moving-dice");
+}

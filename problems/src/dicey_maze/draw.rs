@@ -1,0 +1,33 @@
+//! A maze and its route as a figure.
+
+use tumble_solver::dicey_maze::{NamedMaze, Tile};
+
+use crate::Ink;
+use crate::figure::Figure;
+use crate::wording::{counted, visible};
+
+pub fn figure(NamedMaze { name, maze }: &NamedMaze) -> Figure {
+    let route = maze.shortest_route().unwrap_or_default();
+    let outcome = match route.len() {
+        0 => "no route".to_owned(),
+        squares => format!("a route of {}", counted(squares - 1, "move")),
+    };
+    let labels = maze
+        .board()
+        .squares()
+        .filter_map(|square| match maze.tile(square) {
+            Tile::Empty => None,
+            Tile::Number(number) => Some((square, char::from(b'0' + number))),
+            Tile::Wild => Some((square, '*')),
+        });
+    Figure {
+        title: format!("{}: {}, {outcome}", visible(name), maze.board()),
+        board: maze.board(),
+        labels: labels.collect(),
+        start: maze.start(),
+        target: None,
+        route,
+        dice: vec![("die from above", Ink::Start, maze.die())],
+        legend: "[ ] start   * wild   · empty",
+    }
+}

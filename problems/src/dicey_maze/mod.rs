@@ -1,0 +1,126 @@
+//! The model of A Dicey Problem.
+
+mod draw;
+mod explain;
+mod fair;
+mod generate;
+mod layout;
+mod names;
+mod plant;
+mod shrink;
+mod stored;
+mod text;
+
+use std::sync::LazyLock;
+
+use tumble_solver::dicey_maze::{self as solver, NamedMaze, SQUARES_PER_LINE};
+
+use crate::{Case, InputError, Kind, Model, Picture, Request, case_list, figure};
+
+pub use fair::FairMaze;
+pub use layout::skeleton;
+pub use text::write;
+
+/// The most mazes in an input.
+pub const MAX_MAZES: usize = 200;
+
+pub struct DiceyMaze;
+
+impl Model for DiceyMaze {
+    fn version(&self) -> u32 {
+        1
+    }
+
+    fn kinds(&self) -> &[Kind] {
+        static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(generate::kinds);
+        &KINDS
+    }
+
+    fn generate(&self, request: &Request) -> String {
+        write(&generate::mazes(request))
+    }
+
+    fn generate_with_length(&self, request: &Request, moves: u32) -> Result<String, String> {
+        generate::mazes_with_length(request, moves).map(|mazes| write(&mazes))
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        text::validate(input)
+    }
+
+    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(solver::solve(input)?)
+    }
+
+    fn count_cases(&self, input: &[u8]) -> usize {
+        solver::read(input).map_or(0, |mazes| mazes.len())
+    }
+
+    fn cases(&self, input: &[u8]) -> Vec<Case> {
+        let mut answer_end = 0;
+        let mazes = solver::read(input).unwrap_or_default().into_iter();
+        mazes
+            .map(|located| {
+                let route = located.value.maze.shortest_route();
+                let answer_start = answer_end;
+                answer_end += 1 + route.map_or(1, |route| route.len().div_ceil(SQUARES_PER_LINE));
+                Case {
+                    alone: write(&[located.value]),
+                    input_lines: located.lines,
+                    answer_lines: answer_start..answer_end,
+                }
+            })
+            .collect()
+    }
+
+    fn summary(&self, input: &[u8]) -> String {
+        let Ok(mazes) = solver::read(input) else {
+            return String::new();
+        };
+        let boards: Vec<_> = mazes.iter().map(|read| read.value.maze.board()).collect();
+        match boards[..] {
+            [only] => format!("one maze of {only}"),
+            [first, second] => format!("two mazes of {first} and {second}"),
+            _ => format!("{} mazes", boards.len()),
+        }
+    }
+
+    fn complexity(&self, input: &[u8]) -> Vec<u64> {
+        case_list::total_weight(&mazes(input), shrink::weight)
+    }
+
+    fn shrink_passes(&self) -> &[&'static str] {
+        static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| case_list::pass_names(shrink::PASSES));
+        &NAMES
+    }
+
+    fn simpler<'a>(
+        &'a self,
+        input: &'a [u8],
+        pass: usize,
+    ) -> Box<dyn Iterator<Item = String> + 'a> {
+        let candidates = case_list::simpler(mazes(input), pass, shrink::PASSES, shrink::weight);
+        Box::new(candidates.map(|mazes| write(&mazes)))
+    }
+
+    fn draw(&self, input: &[u8]) -> Vec<Picture> {
+        mazes(input)
+            .iter()
+            .map(|maze| draw::figure(maze).picture())
+            .collect()
+    }
+
+    fn draw_svg(&self, input: &[u8]) -> String {
+        figure::document(&mazes(input).iter().map(draw::figure).collect::<Vec<_>>())
+    }
+
+    fn explain(&self, case: &[u8], output: &str) -> Option<String> {
+        explain::explain(mazes(case).first()?, output)
+    }
+}
+
+/// None at all if the solver refuses the input.
+fn mazes(input: &[u8]) -> Vec<NamedMaze> {
+    let located = solver::read(input).unwrap_or_default();
+    located.into_iter().map(|located| located.value).collect()
+}

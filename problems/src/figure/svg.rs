@@ -1,0 +1,231 @@
+//! Figures as one self-contained SVG image.
+
+use tumble_solver::{Die, Square};
+
+use super::{Figure, View};
+use crate::Ink;
+use crate::symmetry::heading;
+
+const CELL: usize = 48;
+const BOARD_LEFT: usize = 48;
+const BOARD_TOP: usize = 64;
+const DIE_WIDTH: usize = 150;
+const DIE_HEIGHT: usize = 140;
+const TEXT_LINE: usize = 20;
+const GAP: usize = 12;
+
+/// The figures in a grid. Each lies on a card of its own colour, so the viewer's does not matter.
+pub fn document(figures: &[Figure]) -> String {
+    if figures.is_empty() {
+        return String::new();
+    }
+    let cards: Vec<Card> = figures.iter().map(Figure::card).collect();
+    let per_row = cards.len().isqrt();
+    let pitch = cards.iter().map(|card| card.width).max().unwrap_or(0) + GAP;
+    let (mut body, mut top) = (String::new(), GAP);
+    for row in cards.chunks(per_row) {
+        for (at, card) in row.iter().enumerate() {
+            let (left, width, height) = (GAP + at * pitch, pitch - GAP, card.height);
+            body += &format!(
+                "<g transform=\"translate({left} {top})\">\n\
+                 <rect width=\"{width}\" height=\"{height}\" rx=\"8\" fill=\"#fff\" stroke=\"#c5cad1\"/>\n\
+                 {}</g>\n",
+                card.content
+            );
+        }
+        top += row.iter().map(|card| card.height).max().unwrap_or(0) + GAP;
+    }
+    let width = GAP + per_row * pitch;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{top}\" \
+         viewBox=\"0 0 {width} {top}\" font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">\n\
+         {body}</svg>\n"
+    )
+}
+
+#[derive(Default)]
+struct Card {
+    width: usize,
+    height: usize,
+    content: String,
+}
+
+impl Card {
+    fn text(&mut self, (x, y): (usize, usize), size: usize, ink: Ink, anchor: &str, text: &str) {
+        let text = text
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;");
+        self.content += &format!(
+            "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"{anchor}\" fill=\"{}\">{text}</text>\n",
+            colour(ink)
+        );
+    }
+
+    fn centred(&mut self, (x, y): (usize, usize), size: usize, ink: Ink, text: impl ToString) {
+        self.text(
+            (x, y + size * 7 / 20),
+            size,
+            ink,
+            "middle",
+            &text.to_string(),
+        );
+    }
+
+    /// A line of text at the card's left edge, which widens the card to fit.
+    fn caption(&mut self, y: usize, size: usize, ink: Ink, text: &str) {
+        self.width = self.width.max(32 + text.chars().count() * size * 61 / 100);
+        self.text((16, y), size, ink, "start", text);
+    }
+
+    fn tile(&mut self, (x, y): (usize, usize), ink: Ink) {
+        let side = CELL - 12;
+        let outline = match ink {
+            Ink::Start | Ink::Target => format!("stroke=\"{}\" stroke-width=\"2\"", colour(ink)),
+            Ink::Faint => "stroke=\"#e3e6ea\"".to_owned(),
+            _ => "stroke=\"#c5cad1\"".to_owned(),
+        };
+        self.content += &format!(
+            "<rect x=\"{}\" y=\"{}\" width=\"{side}\" height=\"{side}\" rx=\"5\" fill=\"{}\" {outline}/>\n",
+            x - side / 2,
+            y - side / 2,
+            tint(ink)
+        );
+    }
+
+    /// Marks where rows or columns are left out.
+    fn cut(&mut self, (x, y): (usize, usize), (to_x, to_y): (usize, usize)) {
+        self.content += &format!(
+            "<path d=\"M{x} {y}L{to_x} {to_y}\" stroke=\"{}\" stroke-dasharray=\"3 4\"/>\n",
+            colour(Ink::Faint)
+        );
+    }
+
+    /// The die from above, with each side face next to its side.
+    fn die(&mut self, (x, y): (usize, usize), name: &str, ink: Ink, die: Die) {
+        let [top, _, left, right, front, back] = die.faces();
+        self.centred((x, y - 56), 13, ink, name);
+        self.tile((x, y), ink);
+        for (across, down) in pips(top) {
+            self.content += &format!(
+                "<circle cx=\"{}\" cy=\"{}\" r=\"3.5\" fill=\"{}\"/>\n",
+                x - 9 + across * 9,
+                y - 9 + down * 9,
+                colour(Ink::Plain)
+            );
+        }
+        self.centred((x, y - 31), 15, Ink::Plain, back);
+        self.centred((x - 30, y), 15, Ink::Plain, left);
+        self.centred((x + 30, y), 15, Ink::Plain, right);
+        self.centred((x, y + 31), 15, Ink::Plain, front);
+        self.centred((x, y + 47), 11, Ink::Faint, "front");
+    }
+}
+
+impl Figure {
+    fn card(&self) -> Card {
+        let view = self.view();
+        let right = BOARD_LEFT + view.columns.len() * CELL;
+        let bottom = BOARD_TOP + view.rows.len() * CELL;
+        let mut card = Card {
+            width: right + DIE_WIDTH,
+            ..Card::default()
+        };
+        card.caption(28, 15, Ink::Plain, &self.title);
+        draw_axes(&mut card, &view, right, bottom);
+        self.draw_board(&mut card, &view);
+        for (at, &(name, ink, die)) in self.dice.iter().enumerate() {
+            let place = (right + DIE_WIDTH / 2, BOARD_TOP + 50 + at * DIE_HEIGHT);
+            card.die(place, name, ink, die);
+        }
+        let mut y = bottom.max(BOARD_TOP + self.dice.len() * DIE_HEIGHT - 30) + TEXT_LINE + 4;
+        for moves in self.itinerary((card.width - 32) * 100 / (16 * 61)) {
+            card.caption(y, 16, Ink::Route, &moves);
+            y += TEXT_LINE;
+        }
+        card.height = y - 4;
+        card
+    }
+
+    fn draw_board(&self, card: &mut Card, view: &View) {
+        for &row in &view.rows {
+            for &column in &view.columns {
+                let square = Square::new(row, column);
+                card.tile(centre(view, square), self.ink(square));
+                if let Some(label) = self.label(square) {
+                    let label = if label == '*' { '★' } else { label };
+                    card.centred(centre(view, square), 18, Ink::Plain, label);
+                }
+            }
+        }
+        let steps = self.steps(view);
+        for &(from, to) in &steps {
+            let ((x, y), (to_x, to_y)) = (centre(view, from), centre(view, to));
+            // Where the route goes both ways, each arrow keeps to its own side.
+            let lane = if steps.contains(&(to, from)) { 8 } else { 0 };
+            card.content += &format!(
+                "<path d=\"M{lane} -11l6 11h-4v11h-4v-11h-4z\" fill=\"{}\" \
+                 transform=\"translate({} {}) rotate({})\"/>\n",
+                colour(Ink::Route),
+                x.midpoint(to_x),
+                y.midpoint(to_y),
+                heading(from, to) as usize * 90
+            );
+        }
+    }
+}
+
+fn draw_axes(card: &mut Card, view: &View, right: usize, bottom: usize) {
+    for (at, &row) in view.rows.iter().enumerate() {
+        let top = BOARD_TOP + at * CELL;
+        card.centred((BOARD_LEFT - 16, top + CELL / 2), 12, Ink::Faint, row);
+        if at > 0 && row - view.rows[at - 1] > 1 {
+            card.cut((BOARD_LEFT - 28, top), (right, top));
+        }
+    }
+    for (at, &column) in view.columns.iter().enumerate() {
+        let left = BOARD_LEFT + at * CELL;
+        card.centred((left + CELL / 2, BOARD_TOP - 8), 12, Ink::Faint, column);
+        if at > 0 && column - view.columns[at - 1] > 1 {
+            card.cut((left, BOARD_TOP - 16), (left, bottom));
+        }
+    }
+}
+
+fn centre(view: &View, square: Square) -> (usize, usize) {
+    let middle = |lines: &[u8], line| lines.partition_point(|&at| at < line) * CELL + CELL / 2;
+    (
+        BOARD_LEFT + middle(&view.columns, square.column),
+        BOARD_TOP + middle(&view.rows, square.row),
+    )
+}
+
+/// Places on a 3×3 grid.
+fn pips(face: u8) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = [(0, 2), (2, 0), (0, 0), (2, 2), (0, 1), (2, 1)];
+    let middle = (face % 2 == 1).then_some((1, 1));
+    pairs
+        .into_iter()
+        .take(usize::from(face / 2 * 2))
+        .chain(middle)
+}
+
+fn colour(ink: Ink) -> &'static str {
+    match ink {
+        Ink::Plain => "#1f2328",
+        Ink::Faint => "#6e7781",
+        Ink::Start => "#1a7f37",
+        Ink::Target => "#bc4c00",
+        Ink::Route => "#0969da",
+    }
+}
+
+fn tint(ink: Ink) -> &'static str {
+    match ink {
+        Ink::Plain => "#f0f2f4",
+        Ink::Faint => "#fff",
+        Ink::Start => "#c9f5d4",
+        Ink::Target => "#ffe2c2",
+        Ink::Route => "#d6ecff",
+    }
+}

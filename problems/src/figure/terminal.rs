@@ -1,0 +1,157 @@
+//! A figure as text.
+
+use tumble_solver::{Die, Square};
+
+use super::{Figure, View, arrow};
+use crate::symmetry::heading;
+use crate::{Ink, Picture, Span};
+
+/// Room for the row numbers.
+const MARGIN: &str = "    ";
+
+#[derive(Default)]
+struct Line(Vec<Span>);
+
+impl Line {
+    fn with(mut self, ink: Ink, text: impl AsRef<str>) -> Self {
+        match self.0.last_mut() {
+            Some(last) if last.ink == ink => last.text += text.as_ref(),
+            _ => self.0.push(Span {
+                text: text.as_ref().to_owned(),
+                ink,
+            }),
+        }
+        self
+    }
+
+    fn width(&self) -> usize {
+        self.0.iter().map(|span| span.text.chars().count()).sum()
+    }
+}
+
+fn line(ink: Ink, text: impl AsRef<str>) -> Line {
+    Line::default().with(ink, text)
+}
+
+impl Figure {
+    pub fn picture(&self) -> Picture {
+        let board = self.board_lines(&self.view());
+        let dice = self
+            .dice
+            .iter()
+            .flat_map(|&(name, ink, die)| die_lines(name, ink, die));
+        let mut lines = vec![line(Ink::Plain, &self.title)];
+        lines.extend(side_by_side(board, dice.collect()));
+        for (at, moves) in self.itinerary(64).iter().enumerate() {
+            let heading = if at == 0 { "moves: " } else { "       " };
+            lines.push(line(Ink::Plain, heading).with(Ink::Route, moves));
+        }
+        lines.push(line(Ink::Faint, self.legend));
+        Picture {
+            lines: lines.into_iter().map(|line| line.0).collect(),
+        }
+    }
+
+    fn board_lines(&self, view: &View) -> Vec<Line> {
+        let steps = self.steps(view);
+        let numbers: Vec<String> = view.columns.iter().map(|at| format!("{at:^3}")).collect();
+        let mut edge = String::from("───");
+        for pair in view.columns.windows(2) {
+            edge += if pair[1] - pair[0] > 1 {
+                "┄───"
+            } else {
+                "────"
+            };
+        }
+        let mut lines = vec![
+            line(
+                Ink::Faint,
+                format!("{MARGIN} {}", numbers.join(" ").trim_end()),
+            ),
+            line(Ink::Faint, format!("{MARGIN}┌{edge}┐")),
+        ];
+        for (at, &row) in view.rows.iter().enumerate() {
+            lines.push(self.square_line(view, &steps, row));
+            if let Some(&next) = view.rows.get(at + 1) {
+                lines.push(link_line(view, &steps, row, next));
+            }
+        }
+        lines.push(line(Ink::Faint, format!("{MARGIN}└{edge}┘")));
+        lines
+    }
+
+    fn square_line(&self, view: &View, steps: &[(Square, Square)], row: u8) -> Line {
+        let mut text = line(Ink::Faint, format!("{row:>3} │"));
+        for (at, &column) in view.columns.iter().enumerate() {
+            let square = Square::new(row, column);
+            let label = self.label(square).unwrap_or('·');
+            text = match self.ink(square) {
+                ink @ (Ink::Start | Ink::Target) => text.with(ink, format!("[{label}]")),
+                ink => text.with(ink, format!(" {label} ")),
+            };
+            if let Some(&next) = view.columns.get(at + 1) {
+                let (ink, link) = link(steps, square, Square::new(row, next));
+                text = text.with(ink, link.to_string());
+            }
+        }
+        text.with(Ink::Faint, "│")
+    }
+}
+
+fn link_line(view: &View, steps: &[(Square, Square)], above: u8, below: u8) -> Line {
+    let edge = if below - above > 1 { "┆" } else { "│" };
+    let mut text = line(Ink::Faint, format!("{MARGIN}{edge}"));
+    for (at, &column) in view.columns.iter().enumerate() {
+        let (ink, link) = link(
+            steps,
+            Square::new(above, column),
+            Square::new(below, column),
+        );
+        let gap = if at == 0 { "" } else { " " };
+        text = text.with(ink, format!("{gap} {link} "));
+    }
+    text.with(Ink::Faint, edge)
+}
+
+/// What stands between two squares that are drawn next to each other.
+fn link(steps: &[(Square, Square)], first: Square, second: Square) -> (Ink, char) {
+    let level = first.row == second.row;
+    match (
+        steps.contains(&(first, second)),
+        steps.contains(&(second, first)),
+    ) {
+        (true, true) => (Ink::Route, if level { '↔' } else { '↕' }),
+        (true, false) => (Ink::Route, arrow(heading(first, second))),
+        (false, true) => (Ink::Route, arrow(heading(second, first))),
+        _ if first.distance(second) > 1 => (Ink::Faint, if level { '┄' } else { '┆' }),
+        _ => (Ink::Faint, ' '),
+    }
+}
+
+/// The die from above, with each side face next to its side.
+fn die_lines(name: &str, ink: Ink, die: Die) -> [Line; 6] {
+    let [top, _, left, right, front, back] = die.faces();
+    [
+        line(ink, name),
+        line(Ink::Plain, format!("    {back}")),
+        line(Ink::Faint, "  ┌───┐"),
+        line(Ink::Plain, format!("{left} "))
+            .with(Ink::Faint, "│")
+            .with(ink, format!(" {top} "))
+            .with(Ink::Faint, "│")
+            .with(Ink::Plain, format!(" {right}")),
+        line(Ink::Faint, "  └───┘"),
+        line(Ink::Plain, format!("    {front}")).with(Ink::Faint, " front"),
+    ]
+}
+
+fn side_by_side(mut left: Vec<Line>, right: Vec<Line>) -> Vec<Line> {
+    let column = left.iter().map(Line::width).max().unwrap_or(0) + 3;
+    left.resize_with(left.len().max(right.len()), Line::default);
+    for (left, right) in left.iter_mut().zip(right) {
+        let gap = " ".repeat(column - left.width());
+        left.0.extend(line(Ink::Plain, gap).0);
+        left.0.extend(right.0);
+    }
+    left
+}

@@ -1,0 +1,122 @@
+//! The model of Moving Dice.
+
+mod draw;
+mod explain;
+mod generate;
+mod shrink;
+mod text;
+mod trips;
+
+use std::sync::LazyLock;
+
+use tumble_solver::moving_dice::{self as solver, Trip};
+
+use crate::{Case, InputError, Kind, Model, Picture, Request, case_list, figure};
+
+pub use text::write;
+
+/// The most cases in an input.
+pub const MAX_CASES: usize = 1000;
+
+/// The most squares on all boards of an input together.
+pub const MAX_TOTAL_AREA: u32 = 100_000;
+
+pub struct MovingDice;
+
+impl Model for MovingDice {
+    fn version(&self) -> u32 {
+        1
+    }
+
+    fn kinds(&self) -> &[Kind] {
+        static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(generate::kinds);
+        &KINDS
+    }
+
+    fn generate(&self, request: &Request) -> String {
+        write(&generate::trips(request))
+    }
+
+    fn generate_with_length(&self, request: &Request, moves: u32) -> Result<String, String> {
+        generate::trips_with_length(request, moves).map(|trips| write(&trips))
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        text::validate(input)
+    }
+
+    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(solver::solve(input)?)
+    }
+
+    fn count_cases(&self, input: &[u8]) -> usize {
+        solver::read(input).map_or(0, |trips| trips.len())
+    }
+
+    fn cases(&self, input: &[u8]) -> Vec<Case> {
+        let trips = solver::read(input).unwrap_or_default().into_iter();
+        trips
+            .enumerate()
+            .map(|(position, located)| Case {
+                alone: write(&[located.value]),
+                input_lines: located.lines,
+                answer_lines: position..position + 1,
+            })
+            .collect()
+    }
+
+    fn summary(&self, input: &[u8]) -> String {
+        let Ok(trips) = solver::read(input) else {
+            return String::new();
+        };
+        match &trips[..] {
+            [only] => format!("one board of {}", only.value.board),
+            [first, second] => {
+                format!(
+                    "two boards of {} and {}",
+                    first.value.board, second.value.board
+                )
+            }
+            _ => format!("{} boards", trips.len()),
+        }
+    }
+
+    fn complexity(&self, input: &[u8]) -> Vec<u64> {
+        case_list::total_weight(&trips(input), shrink::weight)
+    }
+
+    fn shrink_passes(&self) -> &[&'static str] {
+        static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| case_list::pass_names(shrink::PASSES));
+        &NAMES
+    }
+
+    fn simpler<'a>(
+        &'a self,
+        input: &'a [u8],
+        pass: usize,
+    ) -> Box<dyn Iterator<Item = String> + 'a> {
+        let candidates = case_list::simpler(trips(input), pass, shrink::PASSES, shrink::weight);
+        Box::new(candidates.map(|trips| write(&trips)))
+    }
+
+    fn draw(&self, input: &[u8]) -> Vec<Picture> {
+        trips(input)
+            .iter()
+            .map(|trip| draw::figure(trip).picture())
+            .collect()
+    }
+
+    fn draw_svg(&self, input: &[u8]) -> String {
+        figure::document(&trips(input).iter().map(draw::figure).collect::<Vec<_>>())
+    }
+
+    fn explain(&self, case: &[u8], output: &str) -> Option<String> {
+        explain::explain(trips(case).first()?, output)
+    }
+}
+
+/// None at all if the solver refuses the input.
+fn trips(input: &[u8]) -> Vec<Trip> {
+    let located = solver::read(input).unwrap_or_default();
+    located.into_iter().map(|located| located.value).collect()
+}
