@@ -1,0 +1,49 @@
+//! `judge diff`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Status;
+use super::options::CheckOptions;
+use crate::blob::Data;
+use crate::check;
+use crate::error::{Context, Result};
+use crate::evaluate::judge_text;
+use crate::problem::Problem;
+use crate::report::{self, json, terminal};
+
+/// Compare an output that you already have with its answer
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge diff 1.ans mine.txt --checker float:1e-6")]
+pub struct Args {
+    answer: PathBuf,
+    output: PathBuf,
+    #[command(flatten)]
+    check: CheckOptions,
+}
+
+pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    let mut problem = Problem::new(String::new(), None);
+    args.check.apply(&mut problem);
+    // A saved output has been through a shell or an editor, just as an answer has.
+    let answer = &problem.open_answer(&Data::File(args.answer))?;
+    let output = &problem.open_answer(&Data::File(args.output))?;
+    let reading = || "cannot read the files";
+    let difference = problem.checker.compare(answer, output).or_judge(reading)?;
+    let (verdict, message) = judge_text(difference, answer, output).or_judge(reading)?;
+    let hint =
+        difference.and_then(|found| check::hint(problem.checker, answer, output, found).ok()?);
+    if as_json {
+        json::print(json!({ "verdict": verdict, "message": message, "hint": hint }))?;
+    } else {
+        let compared = (answer, output, difference);
+        report::print(&terminal::comparison(
+            verdict,
+            &message,
+            compared,
+            hint.as_deref(),
+        ))?;
+    }
+    Ok(Status::of(difference.is_none()))
+}

@@ -1,0 +1,41 @@
+//! `judge doctor`
+
+use serde_json::json;
+
+use super::options::MachineOptions;
+use super::{Status, session};
+use crate::doctor::{try_languages, try_tier};
+use crate::error::Result;
+use crate::report::terminal::Watcher;
+use crate::report::{self, json, terminal};
+use crate::sandbox::Tier;
+
+/// Try each sandbox tier and each language on this machine
+#[derive(clap::Args)]
+#[command(after_help = "\
+Fails if no real sandbox works or an installed language is broken. A missing language is no failure.")]
+pub struct Args {
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    let watcher = Watcher::start();
+    let executor = session::executor(&args.machine, &watcher)?;
+    super::catch_interrupts()?;
+    let tiers = Tier::BEST_FIRST.map(|tier| try_tier(tier, &executor.builder));
+    let languages = try_languages(&executor, &|event| watcher.on(event))?;
+    watcher.finish();
+    let in_use = executor.builder.tier;
+    if as_json {
+        json::print(json!({ "sandbox": in_use, "tiers": tiers, "languages": languages }))?;
+    } else {
+        report::print(&terminal::doctor(&tiers, in_use, &languages))?;
+    }
+    let has_sandbox = tiers
+        .iter()
+        .any(|tier| tier.works && tier.name != Tier::None);
+    Ok(Status::of(
+        has_sandbox && languages.iter().all(|l| l.works || !l.installed),
+    ))
+}

@@ -1,0 +1,174 @@
+//! `judge gen`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use tumble_problems::BUNDLED;
+
+use super::Status;
+use super::options::{JobsOption, ProblemOption, RandomOptions};
+use crate::error::{Context, Error, Result};
+use crate::generate::{Changes, Intent, generate};
+use crate::package::{self, SETTINGS_FILE, TESTCASES};
+use crate::problem::Problem;
+use crate::report::terminal::Watcher;
+use crate::report::{self, json};
+use crate::text::escape_path;
+use crate::units::count;
+
+const MOST_LISTED: usize = 20;
+
+/// Write a problem's tests, or random ones
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge gen -p dicey-maze                              write testcases/dicey-maze/
+  judge gen -p dicey-maze --random 1 --length 40       print mazes with routes of 40 moves
+  judge gen -p moving-dice --random 50 --out tests/")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemOption,
+    /// Where to write [default: the problem's testcases/, or testcases/NAME/ for a bundled one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write nothing; only compare with what is there
+    #[arg(long)]
+    check: bool,
+    /// Also replace tests that were edited, or written by another generator version
+    #[arg(long, conflicts_with = "check")]
+    force: bool,
+    #[command(flatten)]
+    jobs: JobsOption,
+    #[command(flatten)]
+    random: RandomOptions,
+}
+
+pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    let intent = match (args.check, args.force) {
+        (true, _) => Intent::Check,
+        (_, true) => Intent::Force,
+        _ => Intent::Write,
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(args.jobs.count())
+        .build();
+    let (pool, watcher) = (
+        pool.or_judge(|| "cannot start the workers")?,
+        Watcher::start(),
+    );
+    let digits = args
+        .random
+        .random
+        .map_or(0, |count| count.to_string().len())
+        .max(2);
+    super::catch_interrupts()?;
+
+    let mut results = Vec::new();
+    for mut problem in problems(&args)? {
+        let seed = args
+            .random
+            .apply(&mut problem, |number| format!("{number:0digits$}"))?;
+        let folder = match (&args.out, seed) {
+            (Some(folder), _) => folder.clone(),
+            (None, None) => package::testcases_folder(&problem),
+            (None, Some(seed)) if problem.tests.len() == 1 && !args.check => {
+                watcher.finish();
+                return print_one(&problem, seed, as_json);
+            }
+            (None, Some(_)) => {
+                return Err(Error::Usage(
+                    "say where the random tests go with --out DIR".into(),
+                ));
+            }
+        };
+        let events = |event: crate::event::Event| watcher.on(event);
+        let changes = pool.install(|| generate(&problem, &folder, seed, intent, &events))?;
+        results.push((problem.id, seed, changes));
+    }
+    watcher.finish();
+
+    if as_json {
+        let each = results.iter().map(|(problem, seed, changes)| {
+            json!({
+                "problem": problem, "seed": seed, "folder": changes.folder.to_string_lossy(),
+                "tests": changes.tests, "missing": changes.missing, "different": changes.different,
+                "outdated": changes.outdated,
+            })
+        });
+        json::print(json!({ "written": !args.check, "problems": each.collect::<Vec<_>>() }))?;
+    } else {
+        let each = results
+            .iter()
+            .map(|(_, seed, changes)| describe(changes, *seed, args.check));
+        report::print(&each.collect::<String>())?;
+    }
+    Ok(Status::of(
+        !args.check || results.iter().all(|result| result.2.is_empty()),
+    ))
+}
+
+/// In a folder that is no problem but holds bundled problems' tests, no `-p` means all of those.
+fn problems(args: &Args) -> Result<Vec<Problem>> {
+    let is_open =
+        args.problem.problem.is_none() && args.out.is_none() && args.random.random.is_none();
+    let written: Vec<&str> = BUNDLED
+        .into_iter()
+        .filter(|name| Path::new(TESTCASES).join(name).is_dir())
+        .collect();
+    if is_open && !written.is_empty() && !Path::new(SETTINGS_FILE).exists() {
+        return written
+            .iter()
+            .map(|name| package::load_recipes(name.as_ref()))
+            .collect();
+    }
+    Ok(vec![package::load_recipes(args.problem.path())?])
+}
+
+fn print_one(problem: &Problem, seed: u64, as_json: bool) -> Result<Status> {
+    let (input, answer) = problem.make(&problem.tests[0])?;
+    let (input, answer) = (input.to_vec()?, answer.to_vec()?);
+    if as_json {
+        let [input, answer] = [&input, &answer].map(|bytes| String::from_utf8_lossy(bytes));
+        json::print(json!({ "seed": seed, "input": input, "answer": answer }))?;
+    } else {
+        report::print_data(&input)?;
+    }
+    Ok(Status::Passed)
+}
+
+fn describe(changes: &Changes, seed: Option<u64>, only_checked: bool) -> String {
+    let seed = seed
+        .map(|seed| format!(" from seed {seed}"))
+        .unwrap_or_default();
+    let start = format!(
+        "{}: {}{seed}",
+        escape_path(&changes.folder),
+        count(changes.tests, "test")
+    );
+    if changes.is_empty() {
+        return format!("{start}, up to date\n");
+    }
+    if !only_checked {
+        let written = count(changes.missing.len() + changes.different.len(), "file");
+        return match changes.outdated.len() {
+            0 => format!("{start}; wrote {written}\n"),
+            removed => format!("{start}; wrote {written}, removed {removed}\n"),
+        };
+    }
+    let all = changes.descriptions();
+    let listed: String = all
+        .iter()
+        .take(MOST_LISTED)
+        .map(|line| format!("  {line}\n"))
+        .collect();
+    let remedy = match changes.versions {
+        Some((old, new)) => format!(
+            "they are from generator version {old}, not {new}; `judge gen --force` rewrites them"
+        ),
+        None => "`judge gen` writes them".into(),
+    };
+    format!(
+        "{start}, {} out of date; {remedy}\n{listed}",
+        count(all.len(), "file")
+    )
+}

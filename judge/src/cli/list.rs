@@ -1,0 +1,46 @@
+//! `judge list`
+
+use serde_json::{Value, json};
+use tumble_problems::BUNDLED;
+
+use super::Status;
+use crate::error::Result;
+use crate::package;
+use crate::problem::Problem;
+use crate::program::Languages;
+use crate::report::{self, json, terminal};
+use crate::units::MIB;
+
+pub fn run(as_json: bool) -> Result<Status> {
+    let problems = BUNDLED
+        .iter()
+        .map(|name| package::load_recipes(name.as_ref()));
+    let (problems, languages) = (problems.collect::<Result<Vec<_>>>()?, Languages::load()?);
+    if as_json {
+        let languages = (languages.all().iter())
+            .map(|l| json!({ "name": l.name, "title": l.title, "extensions": l.extensions }));
+        json::print(json!({
+            "problems": problems.iter().map(problem_json).collect::<Vec<_>>(),
+            "languages": languages.collect::<Vec<_>>(),
+        }))?;
+    } else {
+        report::print(&terminal::list(&problems, &languages))?;
+    }
+    Ok(Status::Passed)
+}
+
+/// The limits are in the units of `problem.toml`.
+pub fn problem_json(problem: &Problem) -> Value {
+    let kinds = problem.model.iter().flat_map(|named| named.model.kinds());
+    let kinds = kinds.map(|kind| json!({ "name": kind.name, "about": kind.about }));
+    json!({
+        "id": problem.id,
+        "name": problem.title,
+        "time_limit": problem.limits.cpu.as_secs_f64(),
+        "memory_limit": problem.limits.memory_bytes as f64 / MIB as f64,
+        "output_limit": problem.limits.output_bytes as f64 / MIB as f64,
+        "checker": problem.checker.mode.to_string(),
+        "tests": problem.tests.len(),
+        "kinds": kinds.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,119 @@
+//! The command line: parses flags, calls one workflow, and picks the exit code.
+
+mod diff;
+mod doctor;
+mod generate;
+mod list;
+mod options;
+mod run;
+mod session;
+mod show;
+mod stress;
+mod validate;
+mod verify;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Context, Error, Result};
+use crate::interrupt;
+use crate::report::{json, terminal};
+
+/// A local judge for competitive programming.
+#[derive(Parser)]
+#[command(name = "judge", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON document on standard output, and nothing else there
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  judge run mine.cpp -p dicey-maze       judge on a bundled problem
+  judge run mine.py -p tests/            judge on a folder of .in and .ans files
+  judge stress mine.cpp -p dicey-maze    find the smallest board that it fails
+
+Exit codes: 0 passed, 1 failed, 2 bad usage or problem, 3 judge error";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Stress(stress::StressArgs),
+    Shrink(stress::ShrinkArgs),
+    Gen(generate::Args),
+    Validate(validate::Args),
+    Show(show::Args),
+    Verify(verify::Args),
+    Diff(diff::Args),
+    /// List the bundled problems and the languages
+    List,
+    Doctor(doctor::Args),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    BadUsage = 2,
+    JudgeError = 3,
+    Interrupted = interrupt::EXIT_CODE as isize,
+}
+
+impl Status {
+    fn of(passed: bool) -> Self {
+        if passed { Self::Passed } else { Self::Failed }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    // A bug of ours must look like any other failure of ours, and never like a verdict.
+    let caught = std::panic::catch_unwind(|| dispatch(command, json));
+    let result = caught
+        .unwrap_or_else(|_| Err(Error::Judge("the judge has a bug; please report it".into())));
+    ExitCode::from(result.unwrap_or_else(|error| report(error, json)) as u8)
+}
+
+fn dispatch(command: Command, json: bool) -> Result<Status> {
+    match command {
+        Command::Run(args) => run::run(args, json),
+        Command::Stress(args) => stress::stress(args, json),
+        Command::Shrink(args) => stress::shrink(args, json),
+        Command::Gen(args) => generate::run(args, json),
+        Command::Validate(args) => validate::run(args, json),
+        Command::Show(args) => show::run(args, json),
+        Command::Verify(args) => verify::run(args, json),
+        Command::Diff(args) => diff::run(args, json),
+        Command::List => list::run(json),
+        Command::Doctor(args) => doctor::run(args, json),
+    }
+}
+
+/// From here on, Ctrl-C asks the work to stop. Until then it ends the judge, which suits a read
+/// from a terminal.
+fn catch_interrupts() -> Result<()> {
+    interrupt::listen().or_judge(|| "cannot catch Ctrl-C")
+}
+
+fn report(error: Error, as_json: bool) -> Status {
+    // Ctrl-C also reaches any tool that the judge has just started, whose failure is no news.
+    let error = if interrupt::requested() {
+        Error::Stopped
+    } else {
+        error
+    };
+    let _ = write!(anstream::stderr(), "{}", terminal::error(&error));
+    if as_json {
+        let _ = json::print(serde_json::json!({ "error": error.to_string() }));
+    }
+    match error {
+        Error::Usage(_) => Status::BadUsage,
+        Error::Judge(_) => Status::JudgeError,
+        Error::Stopped => Status::Interrupted,
+    }
+}

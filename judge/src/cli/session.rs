@@ -1,0 +1,148 @@
+//! What every command that judges sets up from its flags.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::options::{JudgeOptions, MachineOptions, SandboxChoice};
+use crate::error::{Context, Error, Result};
+use crate::evaluate::Rules;
+use crate::event::{Event, Events};
+use crate::executor::Executor;
+use crate::problem::Problem;
+use crate::program::{Builder, Languages, Program};
+use crate::report::terminal::Watcher;
+use crate::run::Bench;
+use crate::sandbox::Tier;
+use crate::store::Store;
+
+pub struct Session {
+    pub problem: Problem,
+    pub rules: Rules,
+    pub executor: Executor,
+    pub watcher: Watcher,
+    language: Option<String>,
+}
+
+impl Session {
+    pub fn open(mut problem: Problem, options: &JudgeOptions) -> Result<Self> {
+        options.check.apply(&mut problem);
+        let limits = &mut problem.limits;
+        limits.cpu = options.time_limit.unwrap_or(limits.cpu);
+        limits.memory_bytes = options.memory_limit.unwrap_or(limits.memory_bytes);
+        limits.output_bytes = options.output_limit.unwrap_or(limits.output_bytes);
+        let rules = Rules {
+            limits: problem.limits,
+            tasks: options.process_limit,
+            checker: problem.checker,
+            reads: options.reads.clone(),
+            writes: options.writes.clone(),
+            time_factors: options.time_factor.clone(),
+        };
+
+        let watcher = Watcher::start();
+        problem
+            .remarks
+            .iter()
+            .for_each(|remark| watcher.note(remark));
+        let executor = executor(&options.machine, &watcher)?;
+        for name in rules
+            .time_factors
+            .iter()
+            .map(|factor| &factor.0)
+            .chain(&options.language)
+        {
+            executor.builder.languages.named(name)?;
+        }
+        Ok(Self {
+            problem,
+            rules,
+            executor,
+            watcher,
+            language: options.language.clone(),
+        })
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.executor.builder.tier
+    }
+
+    /// Call it once the programs have been read, since from here on Ctrl-C must be polled.
+    pub fn bench<'a>(&'a self, events: Events<'a>) -> Result<Bench<'a>> {
+        super::catch_interrupts()?;
+        Ok(Bench {
+            executor: &self.executor,
+            problem: &self.problem,
+            rules: &self.rules,
+            events,
+        })
+    }
+
+    /// `command` is what followed `--`.
+    pub fn programs(&self, paths: &[PathBuf], command: &[OsString]) -> Result<Vec<Program>> {
+        let languages = &self.executor.builder.languages;
+        let chosen = self
+            .language
+            .as_deref()
+            .map(|name| languages.named(name))
+            .transpose()?;
+        let at = |path: &Path| Program::at(path, chosen, languages);
+        let mut programs = paths
+            .iter()
+            .map(|path| at(path))
+            .collect::<Result<Vec<_>>>()?;
+        match command {
+            [] => {}
+            // `--` is also the usual way to name a file that starts with `-`.
+            [only]
+                if Path::new(only).is_file()
+                    && chosen.or(languages.for_file(only.as_ref())).is_some() =>
+            {
+                programs.push(at(only.as_ref())?);
+            }
+            _ => programs.push(Program::command(command, chosen, languages)?),
+        }
+        if programs.is_empty() {
+            let advice =
+                "name a source file, an executable or a folder, or give a command after --";
+            return Err(Error::Usage(format!(
+                "there is no program to judge; {advice}"
+            )));
+        }
+        Ok(programs)
+    }
+}
+
+pub fn executor(options: &MachineOptions, watcher: &Watcher) -> Result<Executor> {
+    // Each worker holds several descriptors, and the usual soft limit is low.
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let current = maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    let (languages, store) = (Languages::load()?, Store::open()?);
+    let builder = Builder::new(choose_tier(options.sandbox, watcher)?, store, languages);
+    Executor::new(builder, options.jobs.count())
+}
+
+fn choose_tier(choice: SandboxChoice, watcher: &Watcher) -> Result<Tier> {
+    let tier = match choice {
+        SandboxChoice::Namespaces => Tier::Namespaces,
+        SandboxChoice::Landlock => Tier::Landlock,
+        SandboxChoice::None => return Ok(Tier::None),
+        SandboxChoice::Auto => {
+            let best = [Tier::Namespaces, Tier::Landlock]
+                .into_iter()
+                .find(|t| t.probe().is_ok());
+            if best.is_none() {
+                watcher.on(Event::Warning(
+                    "no sandbox works here, so programs can do all that you can; see `judge doctor`",
+                ));
+            }
+            return Ok(best.unwrap_or(Tier::None));
+        }
+    };
+    let name = tier.name();
+    (tier.probe().map(|_| tier)).or_judge(|| {
+        format!("the {name} sandbox does not work here (`judge doctor` has the remedy)")
+    })
+}

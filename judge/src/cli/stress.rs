@@ -1,0 +1,203 @@
+//! `judge stress` and `judge shrink`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Status;
+use super::options::{BoardOptions, JudgeOptions, ProblemOption, input_file};
+use super::session::Session;
+use crate::error::{Context, Error, Result};
+use crate::package;
+use crate::program::Program;
+use crate::report::{self, json, terminal};
+use crate::stress::{self, Hunt, Search};
+use crate::text::{escape_path, shell_word};
+use crate::units::parse_time;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Hunt for an input that a program fails, then shrink it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge stress mine.cpp -p dicey-maze
+  judge stress mine.py -p moving-dice --for 1m --save")]
+pub struct StressArgs {
+    /// A source file, an executable, or a folder with one program's files
+    #[arg(conflicts_with = "command")]
+    program: Option<PathBuf>,
+    /// Stop after this long [default: 10s, unless --runs is given]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Stop after this many runs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    boards: BoardOptions,
+}
+
+/// Shrink an input that a program is known to fail
+#[derive(clap::Args)]
+#[command(
+    override_usage = "judge shrink [OPTIONS] PROGRAM FILE\n       judge shrink [OPTIONS] FILE -- COMMAND...",
+    after_help = "Example:\n  judge shrink mine.cpp big.in -p dicey-maze"
+)]
+pub struct ShrinkArgs {
+    /// The program, then the input that it fails
+    #[arg(value_name = "PROGRAM FILE", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// A command in place of PROGRAM
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    problem: ProblemOption,
+    /// Keep the failure as a test in DIR [default DIR: where `judge run` finds it for this problem]
+    #[arg(long, value_name = "DIR")]
+    save: Option<Option<PathBuf>>,
+    /// Stop shrinking after this long [default: 10s for TLE, MLE and OLE, else no limit]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    shrink_for: Option<Duration>,
+    #[command(flatten)]
+    judging: JudgeOptions,
+}
+
+pub fn stress(args: StressArgs, as_json: bool) -> Result<Status> {
+    let (session, program) = args.common.open(args.program.as_slice())?;
+    let search = Search {
+        seed: args.boards.seed_or_fresh(),
+        kinds: args
+            .boards
+            .kinds(session.problem.model("be stress-tested")?)?,
+        largest_size: args.boards.size(),
+        length: args.boards.length,
+        time: args.time.or(args.runs.is_none().then_some(DEFAULT_TIME)),
+        runs: args.runs,
+    };
+    let events = |event: crate::event::Event| session.watcher.on(event);
+    let hunt = stress::stress(
+        session.bench(&events)?,
+        &program,
+        &search,
+        args.common.shrink_for,
+    )?;
+    args.common
+        .finish(&session, &program, &hunt, Some(search.seed), as_json)
+}
+
+pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
+    let expected = if args.common.command.is_empty() { 2 } else { 1 };
+    let Some((file, program)) = args
+        .paths
+        .split_last()
+        .filter(|_| args.paths.len() == expected)
+    else {
+        let usage = "give one program and one input, as in `judge shrink mine.cpp big.in`";
+        return Err(Error::Usage(usage.into()));
+    };
+    let input = input_file(file)?;
+    let (session, program) = args.common.open(program)?;
+    (session.problem.model("shrink an input")?.validate(&input)).or_usage(|| {
+        format!(
+            "{} is not a legal input, so failing it is no fault",
+            escape_path(file)
+        )
+    })?;
+    let events = |event: crate::event::Event| session.watcher.on(event);
+    let hunt = stress::shrink(
+        session.bench(&events)?,
+        &program,
+        &input,
+        args.common.shrink_for,
+    )?;
+    args.common.finish(&session, &program, &hunt, None, as_json)
+}
+
+impl Common {
+    fn open(&self, path: &[PathBuf]) -> Result<(Session, Program)> {
+        let problem = package::load_recipes(self.problem.path())?;
+        let session = Session::open(problem, &self.judging)?;
+        let program = session.programs(path, &self.command)?.swap_remove(0);
+        Ok((session, program))
+    }
+
+    fn finish(
+        &self,
+        session: &Session,
+        program: &Program,
+        hunt: &Hunt,
+        seed: Option<u64>,
+        as_json: bool,
+    ) -> Result<Status> {
+        session.watcher.finish();
+        let save = |(folder, finding): (&Option<PathBuf>, &stress::Finding)| {
+            stress::save(
+                &session.problem,
+                &session.rules,
+                folder.as_deref(),
+                &finding.failure.evidence,
+            )
+        };
+        // A folder that cannot be written must not cost the user the failure itself.
+        let saving = self
+            .save
+            .as_ref()
+            .zip(hunt.finding.as_ref())
+            .map(save)
+            .transpose();
+        let saved = saving.as_ref().ok().and_then(Option::as_ref);
+        let closing = terminal::Closing {
+            program: &program.name,
+            tier: session.tier(),
+            seed,
+            replay: &replay(std::env::args_os().skip(1), seed, hunt),
+            saved: saved.map(|(input, problem)| (input.as_path(), problem.as_path())),
+        };
+        if as_json {
+            json::hunt(
+                hunt,
+                closing.tier,
+                seed,
+                closing.replay,
+                closing.saved.map(|saved| saved.0),
+            )?;
+        } else {
+            report::print(&terminal::hunt(hunt, &closing))?;
+        }
+        Ok(match saving {
+            Err(error) => super::report(error, false),
+            Ok(_) if hunt.was_interrupted => Status::Interrupted,
+            Ok(_) => Status::of(hunt.finding.is_none() && hunt.rejected.is_none()),
+        })
+    }
+}
+
+/// The user's own command line, made to end at the same failure on any machine.
+fn replay(arguments: impl Iterator<Item = OsString>, seed: Option<u64>, hunt: &Hunt) -> String {
+    const WITH_VALUE: [&str; 4] = ["--seed", "--for", "--runs", "--save"];
+    let mut arguments = arguments.peekable();
+    let mut words = vec![String::from("judge")];
+    while let Some(word) = arguments.next_if(|word| word != "--") {
+        let text = word.to_string_lossy();
+        if WITH_VALUE.contains(&&*text) {
+            arguments.next_if(|value| !value.as_encoded_bytes().starts_with(b"-"));
+        } else if text != "--json"
+            && !text
+                .split_once('=')
+                .is_some_and(|f| WITH_VALUE.contains(&f.0))
+        {
+            words.push(shell_word(&word));
+        }
+    }
+    words.extend(seed.map(|seed| format!("--seed {seed} --runs {}", hunt.runs.max(1))));
+    words.extend(arguments.map(shell_word));
+    words.join(" ")
+}

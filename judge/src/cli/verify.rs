@@ -1,0 +1,49 @@
+//! `judge verify`
+
+use super::Status;
+use super::options::{JudgeOptions, ProblemOption};
+use super::session::Session;
+use crate::error::{Error, Result};
+use crate::event::Event;
+use crate::report::{self, json, terminal};
+use crate::verify::verify;
+
+/// Check a whole problem: its tests, and the verdicts of its example submissions
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge verify -p dicey-maze")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemOption,
+    #[command(flatten)]
+    judging: JudgeOptions,
+}
+
+pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    if args.judging.language.is_some() {
+        let reason = "verify takes each submission's language from its extension; drop --language";
+        return Err(Error::Usage(reason.into()));
+    }
+    let session = Session::open(args.problem.load()?, &args.judging)?;
+    let events = |event: Event| session.watcher.on(event);
+    let verification = verify(session.bench(&events)?)?;
+    session.watcher.finish();
+    if as_json {
+        json::verification(&session.problem, session.tier(), &verification)?;
+    } else {
+        report::print(&terminal::verification(
+            &session.problem,
+            session.tier(),
+            &verification,
+        ))?;
+    }
+    Ok(
+        match verification
+            .examples
+            .iter()
+            .any(|example| example.0.has_judge_error())
+        {
+            true => Status::JudgeError,
+            false => Status::of(verification.passed()),
+        },
+    )
+}

@@ -1,0 +1,135 @@
+//! Likely causes of a failure, and what to do about them.
+
+use memchr::memmem;
+
+use super::Subject;
+use crate::check;
+use crate::evaluate::Evidence;
+use crate::program::Runnable;
+use crate::sandbox::Stop;
+use crate::text::shell_word;
+use crate::verdict::Verdict;
+
+/// What a runtime's message usually means.
+const KNOWN_MESSAGES: [(&str, &str); 4] = [
+    (
+        "RecursionError",
+        "Python limits recursion by itself; raise the limit with sys.setrecursionlimit",
+    ),
+    (
+        "ModuleNotFoundError",
+        "for modules of your own, give the program's folder; packages must be installed in the \
+         Python that PATH names, not with --user",
+    ),
+    (
+        "error while loading shared libraries",
+        "the sandbox shows only the system's libraries; link statically, or give the source file",
+    ),
+    (
+        "EOFError",
+        "it read past the end of the input; check what marks the last case",
+    ),
+];
+
+pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
+    let Evidence { run, output, .. } = evidence;
+    let rules = subject.rules;
+    let mut hints = Vec::new();
+
+    if !evidence.read_standard_input
+        && let Some(name) = input_file_of(subject.program)
+        && rules.reads.as_ref().is_none_or(|given| *given != *name)
+    {
+        hints.push(format!(
+            "it never read standard input, and seems to open {name}; --reads {name} would supply it"
+        ));
+    }
+    if output.len() == 0
+        && let Some(name) = evidence
+            .files_made
+            .iter()
+            .find(|f| Some(*f) != rules.writes.as_ref())
+    {
+        let name = shell_word(name);
+        hints.push(format!(
+            "it wrote the file {name}; --writes {name} would judge that"
+        ));
+    }
+    if let Some(difference) = evidence.difference.filter(|_| output.len() > 0) {
+        let hint = check::hint(rules.checker, &evidence.answer, output, difference);
+        hints.extend(hint.ok().flatten());
+    }
+    if run.stop == Some(Stop::Wall) {
+        hints.push("it waits rather than computes: look for a sleep, a pause or a deadlock".into());
+    }
+    if run.peak_stack_bytes > rules.limits.memory_bytes / 2 {
+        hints.push("most of its memory was stack: look for very deep or endless recursion".into());
+    }
+    if run.hit_task_limit {
+        let limit = rules.tasks;
+        hints.push(format!(
+            "it was refused more than {limit} processes and threads (--process-limit)"
+        ));
+    }
+    if verdict == Verdict::RuntimeError {
+        let said = run.stderr.both_ends();
+        let known = KNOWN_MESSAGES
+            .iter()
+            .filter(|(sign, _)| mentions(&said, sign));
+        hints.extend(known.map(|(_, hint)| hint.to_string()));
+        let compared = rules.checker.compare(&evidence.answer, output);
+        if output.len() > 0 && compared.is_ok_and(|difference| difference.is_none()) {
+            hints.push("its output is right, but a program must also exit with code 0".into());
+        }
+    }
+    hints
+}
+
+pub fn for_compile_error(said: &[u8]) -> Option<&'static str> {
+    if mentions(said, "No such file or directory") || mentions(said, "Permission denied") {
+        Some(
+            "the compiler sees only the source, headers in its folder, and the system's; list others under `folders` in the config file",
+        )
+    } else if mentions(said, "is ambiguous") && mentions(said, "std::") {
+        Some(
+            "a name clashes with one in std; rename it, or for an old program try --language cpp98",
+        )
+    } else if mentions(said, "unmappable character") || mentions(said, "codec can't decode") {
+        Some("save the source as UTF-8")
+    } else {
+        None
+    }
+}
+
+fn mentions(text: &[u8], words: &str) -> bool {
+    memmem::find(text, words.as_bytes()).is_some()
+}
+
+/// The likeliest name of an input file among the strings of a source or an executable.
+fn input_file_of(program: &Runnable) -> Option<String> {
+    let likelihood = |name: &str| {
+        let (stem, extension) = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty())?;
+        match (stem.to_lowercase(), extension.to_lowercase().as_str()) {
+            (_, "in" | "inp") => Some(2),
+            (stem, "txt" | "dat") if stem.contains("out") => None,
+            (stem, "txt" | "dat") => Some(u8::from(stem.contains("in"))),
+            _ => None,
+        }
+    };
+    let mut best: Option<(u8, String)> = None;
+    for text in program.own_texts() {
+        for string in text.split(|byte| b"\"'\0".contains(byte)) {
+            let string = string.strip_prefix(b"./").unwrap_or(string);
+            let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+            if string.len() < 64
+                && string.iter().all(in_name)
+                && let Ok(name) = str::from_utf8(string)
+                && let Some(rank) = likelihood(name)
+                && best.as_ref().is_none_or(|best| rank > best.0)
+            {
+                best = Some((rank, name.to_owned()));
+            }
+        }
+    }
+    best.map(|best| best.1)
+}

@@ -1,0 +1,111 @@
+//! Turns a failed run into something that a person can act on. It changes no verdict.
+
+mod board;
+mod hints;
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use tumble_problems::Model;
+
+pub use board::Board;
+pub use hints::for_compile_error;
+
+use crate::blob::Blob;
+use crate::error::Result;
+use crate::evaluate::{Evidence, Outcome, Rules};
+use crate::executor::Executor;
+use crate::program::Runnable;
+use crate::store::{Key, Store};
+use crate::verdict::Verdict;
+
+/// Of an output that broke its limit, more than this is not worth keeping.
+const KEPT_OF_ENDLESS_OUTPUT: usize = 1 << 20;
+
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+    pub evidence: Box<Evidence>,
+    /// The ends of standard error, with the user's names for the program's files.
+    pub stderr: Vec<u8>,
+    pub board: Option<Board>,
+    pub hints: Vec<String>,
+    /// The folder with the full files.
+    pub kept: Option<PathBuf>,
+}
+
+/// A program, with all that is needed to run it again.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub executor: &'a Executor,
+    pub program: &'a Runnable,
+    pub rules: &'a Rules,
+    pub model: Option<&'a dyn Model>,
+}
+
+/// Nothing for an outcome that is no failure.
+pub fn diagnose(subject: Subject, outcome: Outcome) -> Option<Failure> {
+    let (verdict, mut evidence) = (outcome.verdict, outcome.evidence?);
+    if verdict == Verdict::OutputLimitExceeded {
+        evidence.output = evidence
+            .output
+            .read(0, KEPT_OF_ENDLESS_OUTPUT)
+            .unwrap_or_default()
+            .into();
+    }
+    let board = subject
+        .model
+        .and_then(|model| board::find(subject, model, verdict, &evidence));
+    let mut hints = hints::for_run(subject, verdict, &evidence);
+    if board.as_ref().is_some_and(|board| board.passes_alone) {
+        hints.push("this board passes alone, so something is left over from an earlier one".into());
+    }
+    Some(Failure {
+        verdict,
+        message: outcome.message,
+        stderr: subject
+            .program
+            .with_own_names(evidence.run.stderr.both_ends()),
+        board,
+        hints,
+        kept: keep(&subject.executor.builder.store, &evidence).ok(),
+        evidence,
+    })
+}
+
+impl Failure {
+    /// The message with all that was found out, as one line.
+    pub fn in_full(&self) -> String {
+        let explanation = self
+            .board
+            .as_ref()
+            .and_then(|board| board.explanation.clone());
+        let parts = [self.message.clone()]
+            .into_iter()
+            .chain(explanation)
+            .chain(self.hints.clone());
+        parts.collect::<Vec<_>>().join("; ")
+    }
+}
+
+fn keep(store: &Store, evidence: &Evidence) -> Result<PathBuf> {
+    let files: [(&str, &Blob); 4] = [
+        ("input.txt", &evidence.input),
+        ("answer.txt", &evidence.answer),
+        ("output.txt", &evidence.output),
+        ("stderr.txt", &evidence.run.stderr),
+    ];
+    let mut key = Key::default().with("failure");
+    for (_, blob) in files {
+        key = key.with(blob.hash()?.as_bytes());
+    }
+    let write = |folder: &std::path::Path| {
+        files
+            .iter()
+            .try_for_each(|(name, blob)| blob.write_to(File::create(folder.join(name))?))
+    };
+    store
+        .get(&key)
+        .map_or_else(|| store.put(&key, write), Ok)
+        .map(|entry| entry.path)
+}

@@ -1,0 +1,119 @@
+//! What workflows tell reporters as they go. A workflow never prints.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::diagnose::Failure;
+use crate::evaluate::Outcome;
+use crate::verdict::Verdict;
+
+pub enum Event<'a> {
+    /// What is going on, in a few words. Made only if someone is watching.
+    Progress(&'a dyn Fn() -> String),
+    Warning(&'a str),
+    Judged(&'a Submission),
+}
+
+pub type Events<'a> = &'a (dyn Fn(Event) + Sync);
+
+const FULL_SCORE: f64 = 100.0;
+
+/// A program's result on a problem.
+pub struct Submission {
+    pub name: String,
+    pub language: Option<String>,
+    /// That of the first test that failed.
+    pub verdict: Verdict,
+    /// The compiler's for CE, the judge's for JE.
+    pub message: String,
+    pub hint: Option<&'static str>,
+    /// One for each of the problem's tests.
+    pub tests: Vec<TestResult>,
+    /// Of the first test that failed, if it was asked for.
+    pub failure: Option<Failure>,
+    /// The folder with that test's files.
+    pub kept: Option<PathBuf>,
+}
+
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub message: String,
+}
+
+impl TestResult {
+    pub fn skipped(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict: Verdict::Skipped,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory_bytes: 0,
+            message: String::new(),
+        }
+    }
+
+    pub fn record(&mut self, outcome: &Outcome) {
+        (self.verdict, self.message) = (outcome.verdict, outcome.message.clone());
+        (self.cpu, self.wall) = (outcome.cpu, outcome.wall);
+        self.memory_bytes = outcome.memory_bytes;
+    }
+}
+
+impl Submission {
+    pub fn first_failure(&self) -> Option<&TestResult> {
+        self.tests.iter().find(|test| test.verdict.is_failure())
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.tests
+            .iter()
+            .filter(|test| test.verdict == verdict)
+            .count()
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::JudgeError || self.count(Verdict::JudgeError) > 0
+    }
+
+    /// The first verdict among these tests that is not AC.
+    pub fn verdict_of(&self, tests: Range<usize>) -> Verdict {
+        let mut verdicts = self.tests[tests].iter().map(|test| test.verdict);
+        verdicts
+            .find(|verdict| *verdict != Verdict::Accepted)
+            .unwrap_or(Verdict::Accepted)
+    }
+
+    /// Each test is an equal share.
+    pub fn worth_of(&self, tests: usize) -> f64 {
+        FULL_SCORE * tests as f64 / self.tests.len().max(1) as f64
+    }
+
+    /// There is none if the judge failed.
+    pub fn score_of(&self, tests: Range<usize>) -> Option<f64> {
+        let passed = self.tests[tests]
+            .iter()
+            .filter(|test| test.verdict == Verdict::Accepted);
+        (!self.has_judge_error()).then(|| self.worth_of(passed.count()))
+    }
+
+    pub fn most_cpu(&self) -> Duration {
+        self.tests
+            .iter()
+            .map(|test| test.cpu)
+            .max()
+            .unwrap_or_default()
+    }
+
+    pub fn most_memory(&self) -> u64 {
+        self.tests
+            .iter()
+            .map(|test| test.memory_bytes)
+            .max()
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,153 @@
+//! Runs jobs on this machine's cores, and makes sure that a failure is the program's own.
+
+mod gate;
+mod order;
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+pub use order::{Step, Turn};
+
+use self::gate::Gate;
+use crate::blob::Blob;
+use crate::error::{Context, Error, Result};
+use crate::evaluate::{Job, Outcome, Rules, evaluate};
+use crate::interrupt;
+use crate::program::{Builder, Language, Runnable};
+use crate::text::escape_lines;
+use crate::verdict::Verdict;
+
+/// A run that goes this many times over its limit is too slow whatever ran beside it.
+pub const CLEARLY_TOO_SLOW: f64 = 1.5;
+
+pub struct Executor {
+    pub builder: Builder,
+    pool: rayon::ThreadPool,
+    gate: Gate,
+    runtime_checks: HashMap<String, OnceLock<Result<()>>>,
+}
+
+/// Remembers that a program has needed running alone. Its next test probably will too, and going
+/// alone at once halves the wait.
+#[derive(Default)]
+pub struct Pace(AtomicBool);
+
+impl Executor {
+    pub fn new(builder: Builder, workers: usize) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build();
+        let names = builder
+            .languages
+            .all()
+            .iter()
+            .map(|language| language.name.clone());
+        Ok(Self {
+            pool: pool.or_judge(|| "cannot start the workers; try a lower -j")?,
+            gate: Gate::default(),
+            runtime_checks: names.map(|name| (name, OnceLock::new())).collect(),
+            builder,
+        })
+    }
+
+    /// Does pieces `0..count` in parallel and delivers their results in order, up to the first
+    /// that breaks off or fails.
+    pub fn in_order<T: Send>(
+        &self,
+        count: u64,
+        work: impl Fn(&Turn) -> Step<T> + Sync,
+        deliver: impl FnMut(T) + Send,
+    ) -> Result<()> {
+        order::in_order(&self.pool, count, work, deliver)
+    }
+
+    pub fn map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut results = Vec::new();
+        let work = |turn: &Turn| work(&items[turn.index as usize]).map(ControlFlow::Continue);
+        self.in_order(items.len() as u64, work, |result| results.push(result))?;
+        Ok(results)
+    }
+
+    /// Of the jobs that wait to run alone, the one of lowest `rank` goes first.
+    pub fn judge(
+        &self,
+        job: &Job,
+        pace: &Pace,
+        rank: u64,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Outcome> {
+        let run = || match cancelled() {
+            true => Err(Error::Stopped),
+            false => evaluate(job, cancelled),
+        };
+        let first_try = (!pace.0.load(Relaxed)).then(|| self.gate.beside_others(run));
+        let outcome = match first_try {
+            Some((outcome, false)) => outcome?,
+            Some((outcome, true)) if !outcome.as_ref().is_ok_and(|o| is_borderline(job, o)) => {
+                outcome?
+            }
+            _ => {
+                let outcome = self.gate.alone(rank, run)?;
+                pace.0.store(is_borderline(job, &outcome), Relaxed);
+                outcome
+            }
+        };
+        if outcome.verdict.is_failure() {
+            self.rule_out_own_fault(job.program, outcome.verdict)?;
+        }
+        Ok(outcome)
+    }
+
+    /// One job, outside any parallel work.
+    pub fn judge_once(&self, job: &Job) -> Result<Outcome> {
+        self.judge(job, &Pace::default(), 0, &interrupt::requested)
+    }
+
+    fn rule_out_own_fault(&self, program: &Runnable, verdict: Verdict) -> Result<()> {
+        if !program.is_intact() {
+            let message = "the cache was deleted while the program ran; run the judge again";
+            return Err(Error::Judge(message.into()));
+        }
+        match &program.language {
+            Some(language) if verdict == Verdict::RuntimeError && program.has_runtime() => {
+                let known = &self.runtime_checks[&language.name];
+                known
+                    .get_or_init(|| self.try_language(language).map(drop))
+                    .clone()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Builds and runs a known good program, if the language has one.
+    pub fn try_language(&self, language: &Arc<Language>) -> Result<Option<Outcome>> {
+        let Some(hello) = self.builder.hello(language)? else {
+            return Ok(None);
+        };
+        let mut rules = Rules::default();
+        rules.limits.cpu *= 5;
+        let job = Job::new(&hello, &rules, (Blob::default(), "hello".into()));
+        let outcome = evaluate(&job, &interrupt::requested)?;
+        let Some(evidence) = &outcome.evidence else {
+            return Ok(Some(outcome));
+        };
+        Err(Error::Judge(format!(
+            "the {} runtime cannot run even a correct program in the sandbox: {}. \
+             If it needs more files, list them under `folders` in the config file.\n{}",
+            language.title,
+            outcome.message,
+            escape_lines(evidence.run.stderr.both_ends())
+        )))
+    }
+}
+
+/// A program that was stopped at its limit might have been about to finish.
+fn is_borderline(job: &Job, outcome: &Outcome) -> bool {
+    outcome.verdict == Verdict::TimeLimitExceeded
+        && job.patience >= 1.0
+        && outcome.cpu < job.time_limit().mul_f64(CLEARLY_TOO_SLOW)
+}

@@ -1,0 +1,59 @@
+//! The inside of the `judge` binary. It is internal to Tumble and may change in any release: the
+//! promise to users is the command line and its files.
+//!
+//! Imports point only to the same layer or a lower one; `docs/design.md` has the reasons.
+#![cfg(target_os = "linux")]
+
+// Layer 5: flags and exit codes.
+mod cli;
+
+// Layer 4: output.
+mod report;
+
+// Layer 3: workflows, which emit events and never print.
+mod doctor;
+mod generate;
+mod run;
+mod stress;
+mod verify;
+
+// Layer 2: one job, from loading its problem to explaining its verdict.
+mod diagnose;
+mod evaluate;
+mod event;
+mod executor;
+mod package;
+
+// Layer 1: what problems, programs and outputs are.
+mod check;
+mod problem;
+mod program;
+mod shrink;
+
+// Layer 0: processes, files and text.
+mod blob;
+mod error;
+mod interrupt;
+mod sandbox;
+mod store;
+mod text;
+mod toml_file;
+mod units;
+mod verdict;
+
+#[doc(hidden)]
+pub fn main() -> std::process::ExitCode {
+    sandbox::serve_if_asked();
+    cli::main()
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,66 @@
+//! The record that `gen` leaves beside its tests: what made them, and which files are its own.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use crate::blob::Data;
+use crate::error::{Context, Error, Result};
+use crate::text::{escape_path, quote};
+use crate::toml_file;
+
+pub const FILE: &str = "generated.toml";
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub generator: String,
+    pub generator_version: u32,
+    /// Only for random tests.
+    pub seed: Option<u64>,
+    /// Each file's hash, by its path from the manifest.
+    pub files: BTreeMap<String, String>,
+}
+
+pub fn read(folder: &Path) -> Result<Option<Manifest>> {
+    let path = folder.join(FILE);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let name = escape_path(&path);
+    let text = Data::File(path).read_clean(256 << 20)?;
+    let manifest: Manifest = toml_file::parse(&name, &String::from_utf8_lossy(&text))?;
+    if manifest.format > FORMAT {
+        return Err(Error::Usage(format!(
+            "{name} is from a newer Tumble; upgrade this one"
+        )));
+    }
+    let is_inside = |file: &&String| {
+        Path::new(file)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
+    };
+    match manifest.files.keys().find(|file| !is_inside(file)) {
+        Some(file) => Err(Error::Usage(format!(
+            "{name} lists {}, which is outside its folder; remove that line",
+            quote(file)
+        ))),
+        None => Ok(Some(manifest)),
+    }
+}
+
+impl Manifest {
+    pub fn to_text(&self) -> Result<String> {
+        let keys = toml::to_string(self).or_judge(|| format!("cannot write {FILE}"))?;
+        Ok(format!(
+            "# Written by `judge gen`, which changes only the files listed here.\n{keys}"
+        ))
+    }
+}
+
+/// Enough of a hash to notice an edit.
+pub fn fingerprint(hash: blake3::Hash) -> String {
+    hash.to_hex()[..16].to_owned()
+}

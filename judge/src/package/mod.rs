@@ -1,0 +1,133 @@
+//! Loads whatever `--problem` names into one [`Problem`].
+
+pub mod manifest;
+mod native;
+mod pairs;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use tumble_problems::BUNDLED;
+
+pub use native::SETTINGS_FILE;
+
+use self::tree::Tree;
+use crate::error::{Error, Result, suggestion};
+use crate::problem::{Problem, Test};
+use crate::text::escape_path;
+
+/// Where `gen` writes, within a problem's folder or the current one.
+pub const TESTCASES: &str = "testcases";
+
+/// Judging these as plain tests would ignore their checkers and limits, and so give wrong verdicts.
+const UNSUPPORTED: [(&str, &str); 2] = [("problem.yaml", "ICPC"), ("problem.xml", "Polygon")];
+
+/// A bundled name counts before a folder of that name, which can be written `./NAME`.
+pub fn load(name: &Path) -> Result<Problem> {
+    let (mut problem, tree) = open(name)?;
+    if problem.folder.is_none() {
+        native::load(&mut problem, &tree)?;
+        add_saved_tests(&mut problem)?;
+    } else if tree.get(SETTINGS_FILE).is_some() {
+        let claimed = native::load(&mut problem, &tree)?;
+        native::add_stored_tests(&mut problem, &tree, &claimed)?;
+    } else {
+        problem.tests = pairs::find(&tree, |_| true, &mut problem.remarks)?;
+    }
+    Ok(problem)
+}
+
+/// Without the loose and written test files, for commands that a half-finished one must not stop.
+pub fn load_recipes(name: &Path) -> Result<Problem> {
+    let (mut problem, tree) = open(name)?;
+    if tree.get(SETTINGS_FILE).is_some() {
+        native::load(&mut problem, &tree)?;
+    }
+    Ok(problem)
+}
+
+fn open(name: &Path) -> Result<(Problem, Tree)> {
+    let id = name.to_string_lossy().into_owned();
+    let (mut problem, tree) = match tumble_problems::bundled_files(&id) {
+        Some(files) => (Problem::new(id, None), Tree::of_bundled(files)),
+        None => (Problem::new(id, Some(name.to_owned())), list_folder(name)?),
+    };
+    problem.statement = tree.get("statement.md").cloned();
+    if tree.get(SETTINGS_FILE).is_none() {
+        refuse_other_formats(&problem, &tree)?;
+    }
+    Ok((problem, tree))
+}
+
+fn list_folder(name: &Path) -> Result<Tree> {
+    let shown = escape_path(name);
+    if !name.is_dir() {
+        return Err(Error::Usage(match name.exists() {
+            true => format!(
+                "{shown} is a file; -p takes a folder (unpack a zip first) or a bundled name"
+            ),
+            false => format!(
+                "there is no folder or bundled problem {shown}; the bundled ones are {}{}",
+                BUNDLED.join(" and "),
+                suggestion(&shown, BUNDLED)
+            ),
+        }));
+    }
+    Tree::of_folder(name)
+}
+
+fn refuse_other_formats(problem: &Problem, tree: &Tree) -> Result<()> {
+    if let Some((file, format)) = UNSUPPORTED
+        .iter()
+        .find(|(file, _)| tree.get(file).is_some())
+    {
+        return Err(Error::Usage(format!(
+            "{} holds {file}, and this version cannot read {format} packages; to judge its tests \
+             with a built-in checker, point -p at the folder that holds them",
+            problem.place()
+        )));
+    }
+    if let Some(inner) = tree
+        .names()
+        .find_map(|name| name.strip_suffix("/problem.toml"))
+    {
+        return Err(Error::Usage(format!(
+            "{} holds whole problems, such as {inner}; choose one with -p",
+            problem.place()
+        )));
+    }
+    Ok(())
+}
+
+/// Where the problem's generated tests are written.
+pub fn testcases_folder(problem: &Problem) -> PathBuf {
+    match &problem.folder {
+        Some(folder) => folder.join(TESTCASES),
+        None => Path::new(TESTCASES).join(&problem.id),
+    }
+}
+
+/// A bundled problem has no folder to keep a user's own tests in, so they go beside `gen`'s.
+fn add_saved_tests(problem: &mut Problem) -> Result<()> {
+    let folder = testcases_folder(problem);
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let generated = manifest::read(&folder)?.unwrap_or_default();
+    let tree = Tree::of_folder(&folder)?;
+    let is_saved = |file: &str| !generated.files.contains_key(file);
+    let mut saved = pairs::find(&tree, is_saved, &mut problem.remarks)?;
+    let is_bundled = |saved: &Test| problem.tests.iter().any(|test| test.name == saved.name);
+    saved.retain(|test| !is_bundled(test));
+    if !saved.is_empty() {
+        let (count, folder) = (
+            crate::units::count(saved.len(), "test"),
+            escape_path(folder),
+        );
+        problem
+            .remarks
+            .push(format!("also using {count} of your own from {folder}"));
+    }
+    problem.tests.extend(saved);
+    Ok(())
+}

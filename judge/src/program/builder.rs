@@ -1,0 +1,284 @@
+//! Builds programs, and tells a program's fault from a toolchain's by trying a known good one.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::compiler::{Compiler, Job, OUT_IN_ENTRY, Outcome, SOURCES_IN_ENTRY};
+use super::language::{Language, Languages};
+use super::runnable::{Launch, Runnable, replace};
+use super::sources::{Sources, included_by};
+use super::template::Values;
+use super::{Kind, Program};
+use crate::error::{Error, Result};
+use crate::sandbox::{Jail, Tier};
+use crate::store::{Entry, Store};
+use crate::text::{escape_lines, escape_path};
+
+pub enum Built {
+    Ready(Box<Runnable>),
+    /// With the compiler's message.
+    Rejected(Vec<u8>),
+}
+
+pub struct Builder {
+    pub tier: Tier,
+    pub store: Store,
+    pub languages: Languages,
+    toolchains: HashMap<String, Toolchain>,
+}
+
+/// What is found out about a language once, when first needed.
+#[derive(Default)]
+struct Toolchain {
+    compiler: OnceLock<Result<Compiler>>,
+    working_flags: OnceLock<Result<Vec<String>>>,
+    precompiled_header: OnceLock<Option<Entry>>,
+}
+
+impl Builder {
+    pub fn new(tier: Tier, store: Store, languages: Languages) -> Self {
+        let names = languages.all().iter().map(|language| language.name.clone());
+        Self {
+            tier,
+            store,
+            toolchains: names.map(|name| (name, Toolchain::default())).collect(),
+            languages,
+        }
+    }
+
+    /// `status` is told of slow steps.
+    pub fn build(&self, program: &Program, status: &dyn Fn(&str)) -> Result<Built> {
+        match &program.kind {
+            Kind::Source(sources) => self.build_sources(sources, status),
+            Kind::Command(resolved) => Ok(Built::Ready(Box::new(resolved.runnable(self.tier)))),
+        }
+    }
+
+    /// What the sandbox shows the program that holds one of these folders, if anything.
+    pub fn exposes(&self, program: &Runnable, folders: &[PathBuf]) -> Option<String> {
+        let holder = folders
+            .iter()
+            .find_map(|folder| program.jail.view().holder_of(folder));
+        holder.filter(|_| self.tier != Tier::None).map(escape_path)
+    }
+
+    /// Compiles a known good program afresh, whatever the cache holds.
+    pub fn try_compiler(&self, language: &Arc<Language>) -> Result<()> {
+        self.working_flags(self.compiler(language)?).map(drop)
+    }
+
+    /// The language's program that prints `hello`, if it has one.
+    pub fn hello(&self, language: &Arc<Language>) -> Result<Option<Box<Runnable>>> {
+        match hello(language)
+            .map(|hello| self.build_sources(&hello, &|_| {}))
+            .transpose()?
+        {
+            Some(Built::Ready(runnable)) => Ok(Some(runnable)),
+            Some(Built::Rejected(said)) => Err(broken(language, &said)),
+            None => Ok(None),
+        }
+    }
+
+    /// The programs that the language uses, or an error that says what to install.
+    pub fn tools(&self, language: &Arc<Language>) -> Result<Vec<PathBuf>> {
+        Ok(self.compiler(language)?.tools().cloned().collect())
+    }
+
+    fn compiler(&self, language: &Arc<Language>) -> Result<&Compiler> {
+        let compiler = &self.toolchains[&language.name].compiler;
+        let found = compiler.get_or_init(|| Compiler::find(language, &self.languages));
+        found.as_ref().map_err(Error::clone)
+    }
+
+    fn build_sources(&self, sources: &Sources, status: &dyn Fn(&str)) -> Result<Built> {
+        let language = &sources.language;
+        let compiler = self.compiler(language)?;
+        let mut job = Job {
+            sources,
+            words: &language.compile,
+            flags: &language.optional_flags,
+            precompiled: None,
+        };
+        let outcome = match compiler.cached(&job, &self.store) {
+            Some(entry) => Ok(entry),
+            None => {
+                job.precompiled = self.precompiled_header(compiler, sources, status);
+                status("compiling");
+                self.compile(compiler, job)?
+            }
+        };
+        Ok(match outcome {
+            Ok(_) if sources.needs_class() && sources.class.is_none() => {
+                Built::Rejected("no class has a method `public static void main(String[])`".into())
+            }
+            Ok(entry) => Built::Ready(Box::new(self.runnable(compiler, sources, entry))),
+            Err(said) => Built::Rejected(match renaming(sources) {
+                Some((staged, own)) if !sources.needs_class() => replace(&said, &staged, &own),
+                _ => said,
+            }),
+        })
+    }
+
+    fn compile(&self, compiler: &Compiler, job: Job) -> Result<Outcome> {
+        let outcome = compiler.compile(&job, self.tier, &self.store)?;
+        if outcome.is_ok() {
+            return Ok(outcome);
+        }
+        let flags = self.working_flags(compiler)?;
+        if flags == job.flags {
+            return Ok(outcome);
+        }
+        let plain = Job {
+            flags,
+            precompiled: None,
+            ..job
+        };
+        compiler.compile(&plain, self.tier, &self.store)
+    }
+
+    fn working_flags(&self, compiler: &Compiler) -> Result<&[String]> {
+        let known = &self.toolchains[&compiler.language.name].working_flags;
+        let flags = known.get_or_init(|| self.find_working_flags(compiler));
+        flags.as_deref().map_err(Error::clone)
+    }
+
+    /// The optional flags with which a known good program compiles. An error if it never does.
+    fn find_working_flags(&self, compiler: &Compiler) -> Result<Vec<String>> {
+        let language = &compiler.language;
+        let wished = &language.optional_flags;
+        let Some(sources) = &hello(language) else {
+            return Ok(wished.clone());
+        };
+        let attempt = |flags: &[String]| {
+            let (words, precompiled) = (&language.compile[..], None);
+            let job = Job {
+                sources,
+                words,
+                flags,
+                precompiled,
+            };
+            compiler.compile(&job, self.tier, &self.store)
+        };
+        if attempt(wished)?.is_ok() {
+            return Ok(wished.clone());
+        }
+        attempt(&[])?.map_err(|said| broken(language, &said))?;
+        let mut working = Vec::new();
+        for flag in wished {
+            working.push(flag.clone());
+            if attempt(&working)?.is_err() {
+                working.pop();
+            }
+        }
+        Ok(working)
+    }
+
+    /// Only for a program that includes the header before all else, so that nothing can change
+    /// what it means. If it cannot be built, programs merely compile more slowly.
+    fn precompiled_header(
+        &self,
+        compiler: &Compiler,
+        sources: &Sources,
+        status: &dyn Fn(&str),
+    ) -> Option<&Entry> {
+        let language = &compiler.language;
+        let header = language.precompiled_header.as_ref()?;
+        if !sources
+            .compiled()
+            .all(|file| starts_by_including(&sources.files[file], header))
+        {
+            return None;
+        }
+        let build = || {
+            // The same command, but making a header in place of a program.
+            let as_header = |word: &String| match word.as_str() {
+                "c++" => "c++-header".into(),
+                "{out}/main" => format!("{{out}}/{header}.gch"),
+                _ => word.clone(),
+            };
+            let words: Vec<String> = language.compile.iter().map(as_header).collect();
+            let text = format!("#include <{header}>\n").into_bytes();
+            let job = Job {
+                sources: &Sources::of_text(Path::new(""), text, language.clone()),
+                words: &words,
+                flags: &language.optional_flags,
+                precompiled: None,
+            };
+            compiler.cached(&job, &self.store).or_else(|| {
+                status(&format!("precompiling <{header}>, once, for"));
+                compiler.compile(&job, self.tier, &self.store).ok()?.ok()
+            })
+        };
+        let can_precompile = language.compile.iter().any(|word| word == "c++");
+        let known = &self.toolchains[&language.name].precompiled_header;
+        known.get_or_init(|| can_precompile.then(build)?).as_ref()
+    }
+
+    fn runnable(&self, compiler: &Compiler, sources: &Sources, entry: Entry) -> Runnable {
+        let folder = entry.path.join(SOURCES_IN_ENTRY);
+        let values = (Values::default().with("out", entry.path.join(OUT_IN_ENTRY)))
+            .with_all("sources", sources.compiled().map(|file| folder.join(file)))
+            .with_all("main", sources.main.iter().map(|main| folder.join(main)))
+            .with_all("class", &sources.class);
+        let prefix = format!("{}/", folder.to_string_lossy());
+        let renamed = renaming(sources).map(|(staged, own)| (format!("{prefix}{staged}"), own));
+        let mut view = compiler.view.clone();
+        view.expose(&entry.path);
+        Runnable {
+            jail: Jail::new(self.tier, view),
+            language: Some(sources.language.clone()),
+            links: Vec::new(),
+            own_files: sources.files.keys().map(|file| folder.join(file)).collect(),
+            launch: Launch::Compiled {
+                template: compiler.template(&sources.language.run, values),
+                entry,
+                aliases: renamed
+                    .into_iter()
+                    .chain([(prefix, String::new())])
+                    .collect(),
+            },
+        }
+    }
+}
+
+fn hello(language: &Arc<Language>) -> Option<Sources> {
+    let text = language.hello.clone()?.into_bytes();
+    Some(Sources::of_text(Path::new(""), text, language.clone()))
+}
+
+fn broken(language: &Language, said: &[u8]) -> Error {
+    Error::Judge(format!(
+        "the {} toolchain cannot compile even a correct program; run `judge doctor`. It says:\n{}",
+        language.title,
+        escape_lines(said)
+    ))
+}
+
+/// The main file's name for the compiler and for the user, if they differ.
+fn renaming(sources: &Sources) -> Option<(String, String)> {
+    let (staged, own) = sources.main.as_ref().zip(sources.original_name.as_ref())?;
+    Some((
+        staged.to_string_lossy().into(),
+        own.to_string_lossy().into(),
+    ))
+}
+
+fn starts_by_including(mut text: &[u8], header: &str) -> bool {
+    let after = |text: &[u8], end: &[u8]| memchr::memmem::find(text, end).map(|at| at + end.len());
+    loop {
+        text = text.trim_ascii_start();
+        let comment = match text {
+            [b'/', b'/', rest @ ..] => after(rest, b"\n"),
+            [b'/', b'*', rest @ ..] => after(rest, b"*/"),
+            _ => None,
+        };
+        match comment {
+            Some(length) => text = &text[2 + length..],
+            None => {
+                let name = included_by(text).and_then(|name| name.get(1..));
+                return name.is_some_and(|name| name.starts_with(header.as_bytes()));
+            }
+        }
+    }
+}

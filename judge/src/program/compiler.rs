@@ -1,0 +1,280 @@
+//! Runs one language's compiler in the sandbox, and keeps what it makes in the cache.
+
+use std::ffi::OsStr;
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use super::language::{Language, Languages};
+use super::runnable::Template;
+use super::sources::Sources;
+use super::template::Values;
+use super::toolchain;
+use crate::blob::{Blob, memory_file};
+use crate::error::{Context, Error, Result};
+use crate::sandbox::{Exit, Jail, Limits, Measurement, Stop, Streams, Tier, View};
+use crate::store::{Entry, Key, Store};
+use crate::units::{self, MIB};
+use crate::{interrupt, text};
+
+const DEFAULT_SECONDS: f64 = 30.0;
+const MEMORY_BYTES: u64 = 2048 * MIB;
+const OUTPUT_BYTES: u64 = 512 * MIB;
+/// Where a compiler writes, within its scratch folder. No source file's name starts with a dot.
+const OUT: &str = ".out";
+/// The folders of a cache entry.
+pub const SOURCES_IN_ENTRY: &str = "src";
+pub const OUT_IN_ENTRY: &str = "out";
+const HEADERS_IN_ENTRY: &str = "headers";
+
+pub struct Compiler {
+    pub language: Arc<Language>,
+    tools: Vec<(String, PathBuf)>,
+    pub view: View,
+}
+
+/// One run of the compiler.
+pub struct Job<'a> {
+    pub sources: &'a Sources,
+    pub words: &'a [String],
+    pub flags: &'a [String],
+    pub precompiled: Option<&'a Entry>,
+}
+
+/// What it made, or its complaint.
+pub type Outcome = Result<Entry, Vec<u8>>;
+
+impl Compiler {
+    pub fn find(language: &Arc<Language>, languages: &Languages) -> Result<Self> {
+        let (mut tools, mut view) = (Vec::<(String, PathBuf)>::new(), View::default());
+        for name in language.tools() {
+            if tools.iter().any(|tool| tool.0 == name) {
+                continue;
+            }
+            let tool = toolchain::find(Path::new(name), languages)?;
+            let tool = tool.ok_or_else(|| not_installed(language, name))?;
+            toolchain::expose(&mut view, &tool, Some(language));
+            tools.push((name.to_owned(), tool));
+        }
+        for folder in &language.folders {
+            view.expose(folder);
+        }
+        Ok(Self {
+            language: language.clone(),
+            tools,
+            view,
+        })
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &PathBuf> {
+        self.tools.iter().map(|tool| &tool.1)
+    }
+
+    pub fn template(&self, words: &[String], values: Values) -> Template {
+        let tool = self
+            .tools
+            .iter()
+            .find(|tool| Some(&tool.0) == words.first());
+        Template {
+            language: self.language.clone(),
+            tool: tool.map(|tool| tool.1.clone()),
+            words: words.to_vec(),
+            values,
+            environment: toolchain::environment(self.tools()),
+        }
+    }
+
+    /// What the job made before, unless a source, flag, tool or system header has changed since.
+    pub fn cached(&self, job: &Job, store: &Store) -> Option<Entry> {
+        let key = self.key(job);
+        store.get(&with_stamps(&key, &store.note(&key)?))
+    }
+
+    fn key(&self, job: &Job) -> Key {
+        let Language {
+            environment,
+            folders,
+            optional_flags,
+            ..
+        } = &*self.language;
+        // The flags wished for: those that work follow from them and from the tools.
+        let recipe = (
+            job.words,
+            optional_flags,
+            environment,
+            folders,
+            &job.sources.main,
+        );
+        let key = Key::default()
+            .with(env!("CARGO_PKG_VERSION"))
+            .with(format!("{recipe:?}"));
+        let key = self.tools().fold(key, |key, tool| key.with_stamp_of(tool));
+        let files = job.sources.files.iter();
+        files.fold(key, |key, (name, text)| {
+            key.with(name.as_os_str().as_bytes()).with(text)
+        })
+    }
+
+    pub fn compile(&self, job: &Job, tier: Tier, store: &Store) -> Result<Outcome> {
+        let mut view = self.view.clone();
+        let mut flags: Vec<PathBuf> = job.flags.iter().map(PathBuf::from).collect();
+        let mut headers = Vec::new();
+        if let Some(entry) = job.precompiled {
+            view.expose(&entry.path);
+            flags.extend(["-I".into(), entry.path.join(OUT_IN_ENTRY)]);
+            headers = fs::read(entry.path.join(HEADERS_IN_ENTRY)).unwrap_or_default();
+        }
+        let jail = Jail::new(tier, view);
+        let mut cell = jail.enter(2 * OUTPUT_BYTES)?;
+        let scratch = cell.scratch();
+        let preparing = || "cannot give the compiler its files";
+        write_sources(job.sources, &scratch).or_judge(preparing)?;
+        let header = self
+            .language
+            .precompiled_header
+            .as_deref()
+            .unwrap_or_default();
+        let deepest = Path::new(OUT).join(Path::new(header).parent().unwrap_or(Path::new("")));
+        fs::create_dir_all(scratch.join(deepest)).or_judge(preparing)?;
+
+        if !job.words.is_empty() {
+            let values = (Values::default().with("out", OUT).with_all("flags", flags))
+                .with_all("sources", job.sources.compiled().map(as_argument))
+                .with_all("main", job.sources.main.as_deref().map(as_argument));
+            let command = self.template(job.words, values).command(MEMORY_BYTES);
+            let input = Blob::default().to_sealed_file().or_judge(preparing)?;
+            let output = memory_file().or_judge(preparing)?;
+            let streams = Streams {
+                input: input.as_fd(),
+                output: output.as_fd(),
+            };
+            let run = cell.run(&command, self.limits(), streams, &interrupt::requested)?;
+            if run.stop.is_some() || run.exit != Exit::Code(0) {
+                let printed = Blob::of_file(output).unwrap_or_default();
+                return self.complaint(run, &printed).map(Err);
+            }
+        }
+
+        headers.extend(system_headers(&scratch.join(OUT)));
+        let key = self.key(job);
+        let entry = store.put(&with_stamps(&key, &headers), |folder| {
+            write_sources(job.sources, &folder.join(SOURCES_IN_ENTRY))?;
+            fs::write(folder.join(HEADERS_IN_ENTRY), &headers)?;
+            copy_products(&scratch.join(OUT), &folder.join(OUT_IN_ENTRY))
+        })?;
+        store.set_note(&key, &headers)?;
+        Ok(Ok(entry))
+    }
+
+    fn limits(&self) -> Limits {
+        let seconds = self.language.compile_time_limit.unwrap_or(DEFAULT_SECONDS);
+        let cpu = Duration::from_secs_f64(seconds);
+        Limits {
+            cpu,
+            wall: 2 * cpu,
+            memory_bytes: MEMORY_BYTES,
+            stack_bytes: 64 * MIB,
+            output_bytes: OUTPUT_BYTES,
+            tasks: 1024,
+        }
+    }
+
+    fn complaint(&self, run: Measurement, printed: &Blob) -> Result<Vec<u8>> {
+        let said = [printed.both_ends(), run.stderr.both_ends()].concat();
+        let disk_is_full = memchr::memmem::find(&said, b"No space left on device").is_some();
+        let excess = match run.stop {
+            Some(Stop::Cpu | Stop::Wall) => format!("took over {}", units::time(self.limits().cpu)),
+            Some(Stop::Memory) => format!("used over {}", units::size(MEMORY_BYTES)),
+            Some(Stop::Tasks) => "started too many processes".into(),
+            Some(_) => format!("wrote over {}", units::size(OUTPUT_BYTES)),
+            None if disk_is_full || run.exit == Exit::Signal(libc::SIGKILL) => {
+                return Err(Error::Judge(format!(
+                    "the compiler was killed or ran out of disk; free some memory or room\n{}",
+                    text::escape_lines(said)
+                )));
+            }
+            None => return Ok(said),
+        };
+        Ok([format!("compiling {excess}\n").into_bytes(), said].concat())
+    }
+}
+
+fn not_installed(language: &Language, tool: &str) -> Error {
+    let what = if language.install.is_empty() {
+        tool
+    } else {
+        &language.install
+    };
+    let title = &language.title;
+    Error::Judge(text::escape(format!(
+        "{title} needs `{tool}`, which is not in PATH; install {what}"
+    )))
+}
+
+fn with_stamps(key: &Key, headers: &[u8]) -> Key {
+    let paths = headers.split(|byte| *byte == b'\n').map(OsStr::from_bytes);
+    paths.fold(key.clone(), |key, path| key.with_stamp_of(Path::new(path)))
+}
+
+/// So that no tool takes the name for an option or a file of options.
+fn as_argument(path: &Path) -> PathBuf {
+    match path.as_os_str().as_bytes().first() {
+        Some(first) if first.is_ascii_punctuation() => Path::new(".").join(path),
+        _ => path.to_owned(),
+    }
+}
+
+fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {
+    for (name, text) in &sources.files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, text)?;
+    }
+    Ok(())
+}
+
+fn products(out: &Path) -> impl Iterator<Item = (PathBuf, Blob)> {
+    let entries = WalkDir::new(out)
+        .follow_root_links(false)
+        .into_iter()
+        .flatten();
+    entries.filter_map(|e| Some((e.relative_path().to_owned(), Blob::of_untrusted(e.path())?)))
+}
+
+fn copy_products(out: &Path, destination: &Path) -> io::Result<()> {
+    fs::create_dir(destination)?;
+    for (name, product) in products(out) {
+        let path = destination.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(destination))?;
+        product.write_to(fs::File::create(&path)?)?;
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
+/// The absolute paths in the `.d` files that `-MD` writes, a line each.
+fn system_headers(out: &Path) -> Vec<u8> {
+    let mut list = Vec::new();
+    for (_, rules) in products(out).filter(|(name, _)| name.extension() == Some("d".as_ref())) {
+        let rules = rules.read(0, 4 << 20).unwrap_or_default();
+        // A blank within a name is escaped; NUL stands in for it while the names are split.
+        let rules = super::runnable::replace(&rules, "\\ ", "\0");
+        for name in rules
+            .split(u8::is_ascii_whitespace)
+            .filter(|name| name.starts_with(b"/"))
+        {
+            list.extend(
+                name.iter()
+                    .map(|byte| if *byte == 0 { b' ' } else { *byte }),
+            );
+            list.push(b'\n');
+        }
+    }
+    list
+}

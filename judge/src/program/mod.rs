@@ -1,0 +1,109 @@
+//! From what the user names to something that a sandbox can run.
+
+mod builder;
+mod command;
+mod compiler;
+mod java;
+mod language;
+mod runnable;
+mod sources;
+mod template;
+mod toolchain;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use builder::{Builder, Built};
+pub use language::{Language, Languages};
+pub use runnable::Runnable;
+
+use self::sources::Sources;
+use crate::blob::Data;
+use crate::error::{Context, Error, Result};
+use crate::sandbox::Tier;
+use crate::text::{escape_path, shell_word};
+
+pub struct Program {
+    /// Its path or command, as the user wrote it.
+    pub name: String,
+    kind: Kind,
+}
+
+enum Kind {
+    Source(Sources),
+    Command(Box<command::Resolved>),
+}
+
+impl Program {
+    /// A source file, an executable, or a folder with one program's files.
+    pub fn at(path: &Path, chosen: Option<&Arc<Language>>, languages: &Languages) -> Result<Self> {
+        let status = path
+            .metadata()
+            .or_usage(|| format!("cannot open {}", escape_path(path)))?;
+        let is_built = status.is_file() && toolchain::is_machine_code(path);
+        let kind = match chosen.or(languages.for_file(path)) {
+            _ if status.is_dir() => Kind::Source(Sources::of_folder(path, chosen, languages)?),
+            Some(language) if !is_built => Kind::Source(Sources::of_file(path, language.clone())?),
+            _ if is_built || toolchain::is_executable(path) => {
+                let words = [Path::new(".").join(path).into()];
+                Kind::Command(command::resolve(&words, chosen, languages)?.into())
+            }
+            _ => return Err(unknown_language(path)),
+        };
+        let name = path.to_string_lossy().into_owned();
+        Ok(Self { name, kind })
+    }
+
+    /// `words` must not be empty.
+    pub fn command(
+        words: &[OsString],
+        chosen: Option<&Arc<Language>>,
+        languages: &Languages,
+    ) -> Result<Self> {
+        Ok(Self {
+            name: words.iter().map(shell_word).collect::<Vec<_>>().join(" "),
+            kind: Kind::Command(command::resolve(words, chosen, languages)?.into()),
+        })
+    }
+
+    /// A program that comes with a problem: one file with an empty name, or a folder's files.
+    pub fn of_files(path: &Path, files: &[(PathBuf, Data)], languages: &Languages) -> Result<Self> {
+        let sources = match files {
+            [(name, data)] if name.as_os_str().is_empty() => {
+                let language = languages
+                    .for_file(path)
+                    .ok_or_else(|| unknown_language(path))?;
+                match data {
+                    Data::File(file) => Sources::of_file(file, language.clone())?,
+                    Data::Memory(text) => Sources::of_text(path, text.to_vec(), language.clone()),
+                }
+            }
+            _ => Sources::of_files(path, files, None, languages)?,
+        };
+        Ok(Self {
+            name: path.to_string_lossy().into_owned(),
+            kind: Kind::Source(sources),
+        })
+    }
+
+    pub fn language(&self) -> Option<&Arc<Language>> {
+        match &self.kind {
+            Kind::Source(sources) => Some(&sources.language),
+            Kind::Command(resolved) => resolved.language.as_ref(),
+        }
+    }
+}
+
+/// A command of the judge's own, in any tier.
+pub fn trial_command(words: &[&str], tier: Tier, languages: &Languages) -> Result<Runnable> {
+    let words: Vec<OsString> = words.iter().map(OsString::from).collect();
+    Ok(command::resolve(&words, None, languages)?.runnable(tier))
+}
+
+fn unknown_language(path: &Path) -> Error {
+    Error::Usage(format!(
+        "cannot tell the language of {}; name it with --language (`judge list` shows them)",
+        escape_path(path)
+    ))
+}

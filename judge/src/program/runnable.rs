@@ -1,0 +1,125 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::language::Language;
+use super::template::Values;
+use crate::blob::{Cleaning, Data};
+use crate::sandbox::{Command, Jail};
+use crate::store::Entry;
+use crate::units::MIB;
+
+pub struct Runnable {
+    pub jail: Jail,
+    pub language: Option<Arc<Language>>,
+    /// Links to put in the scratch folder before each run.
+    pub links: Vec<(OsString, PathBuf)>,
+    pub(super) launch: Launch,
+    /// Its sources, or its executable and the files that its arguments name.
+    pub(super) own_files: Vec<PathBuf>,
+}
+
+pub(super) enum Launch {
+    Fixed(Command),
+    /// The command depends on the memory limit.
+    Compiled {
+        template: Template,
+        entry: Entry,
+        /// Paths in the cache, and what the user calls them.
+        aliases: Vec<(String, String)>,
+    },
+}
+
+/// One of a language's commands, with all known but the memory limit.
+pub(super) struct Template {
+    pub language: Arc<Language>,
+    /// In place of the first word.
+    pub tool: Option<PathBuf>,
+    pub words: Vec<String>,
+    pub values: Values,
+    pub environment: Vec<OsString>,
+}
+
+impl Template {
+    pub fn command(&self, memory_bytes: u64) -> Command {
+        let mut arguments = self.values.expand(&self.words, memory_bytes);
+        if let Some(tool) = &self.tool {
+            arguments[0] = tool.into();
+        }
+        let mut environment = Vec::new();
+        for (name, value) in &self.language.environment {
+            let mut variable = OsString::from(format!("{name}="));
+            variable.push(self.values.expand_word(value, memory_bytes));
+            environment.push(variable);
+        }
+        let is_replaced = |usual: &OsString| {
+            let usual = usual.to_string_lossy();
+            (usual.split('=').next()).is_some_and(|n| self.language.environment.contains_key(n))
+        };
+        environment.extend(self.environment.iter().filter(|v| !is_replaced(v)).cloned());
+        Command {
+            arguments,
+            environment,
+        }
+    }
+}
+
+impl Runnable {
+    pub fn command(&self, memory_bytes: u64) -> Command {
+        match &self.launch {
+            Launch::Fixed(command) => command.clone(),
+            Launch::Compiled { template, .. } => template.command(memory_bytes),
+        }
+    }
+
+    /// What its runtime may use beyond the memory limit.
+    pub fn memory_overhead(&self) -> u64 {
+        self.language
+            .as_ref()
+            .map_or(0, |l| u64::from(l.memory_overhead) * MIB)
+    }
+
+    /// Whether it runs on an installed runtime, which could be what is broken.
+    pub fn has_runtime(&self) -> bool {
+        matches!(&self.launch, Launch::Compiled { template, .. } if template.tool.is_some())
+    }
+
+    /// False once someone has deleted the cache under it.
+    pub fn is_intact(&self) -> bool {
+        match &self.launch {
+            Launch::Fixed(_) => true,
+            Launch::Compiled { entry, .. } => {
+                entry.path.exists() && self.own_files.iter().all(|file| file.exists())
+            }
+        }
+    }
+
+    /// Its messages, with the user's names for its files.
+    pub fn with_own_names(&self, mut message: Vec<u8>) -> Vec<u8> {
+        if let Launch::Compiled { aliases, .. } = &self.launch {
+            for (cached, own) in aliases {
+                message = replace(&message, cached, own);
+            }
+        }
+        message
+    }
+
+    /// The start of each of its files, to search for clues.
+    pub fn own_texts(&self) -> impl Iterator<Item = Vec<u8>> {
+        let files = self.own_files.iter().filter(|file| file.is_file());
+        let blobs = files.flat_map(|file| Data::File(file.clone()).open(Cleaning::None));
+        blobs.flat_map(|blob| blob.read(0, 8 << 20))
+    }
+}
+
+pub(super) fn replace(text: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let (mut replaced, mut done) = (Vec::new(), 0);
+    for at in memchr::memmem::find_iter(text, from) {
+        replaced.extend([&text[done..at], to.as_bytes()].concat());
+        done = at + from.len();
+    }
+    replaced.extend(&text[done..]);
+    replaced
+}

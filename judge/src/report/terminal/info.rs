@@ -1,0 +1,136 @@
+//! Descriptions of problems, inputs, languages and this machine.
+
+use tumble_problems::Picture;
+
+use super::layout::{BAD, BOLD, FAINT, GOOD, flow, indented, labelled, paint, picture, table};
+use crate::doctor::{LanguageHealth, TierHealth};
+use crate::problem::Problem;
+use crate::program::Languages;
+use crate::sandbox::Tier;
+use crate::text::escape_lines;
+use crate::units::{count, size, time};
+
+pub fn list(problems: &[Problem], languages: &Languages) -> String {
+    let problem = |problem: &Problem| {
+        let limits = format!(
+            "{}, {}",
+            time(problem.limits.cpu),
+            size(problem.limits.memory_bytes)
+        );
+        vec![
+            paint(BOLD, &problem.id),
+            problem.title.clone(),
+            limits,
+            count(problem.tests.len(), "test"),
+        ]
+    };
+    let languages = languages.all().iter().map(|language| {
+        let endings: Vec<String> = language
+            .extensions
+            .iter()
+            .map(|e| format!(".{e}"))
+            .collect();
+        let chosen_by = match endings.is_empty() {
+            true => format!("--language {}", language.name),
+            false => endings.join(" "),
+        };
+        vec![
+            paint(BOLD, escape_lines(&language.name)),
+            escape_lines(&language.title),
+            escape_lines(chosen_by),
+        ]
+    });
+    format!(
+        "Problems (-p NAME)\n{}\nLanguages\n{}",
+        indented(table(&problems.iter().map(problem).collect::<Vec<_>>())),
+        indented(table(&languages.collect::<Vec<_>>()))
+    )
+}
+
+pub fn statement(problem: &Problem, statement: Option<&[u8]>) -> String {
+    let mut text = match statement {
+        Some(statement) => escape_lines(statement),
+        None => format!(
+            "{}\n\nThere is no statement.md.",
+            paint(BOLD, &problem.title)
+        ),
+    };
+    let limits = problem.limits;
+    let (cpu, memory, output) = (
+        time(limits.cpu),
+        size(limits.memory_bytes),
+        size(limits.output_bytes),
+    );
+    text += "\n\n";
+    text += &labelled(
+        "limits",
+        &format!("{cpu} of CPU time, {memory} of memory, {output} of output"),
+    );
+    text += &labelled("checker", &problem.checker.mode.to_string());
+    text += &labelled("tests", &problem.tests.len().to_string());
+    if let Some(named) = &problem.model {
+        let kinds = named
+            .model
+            .kinds()
+            .iter()
+            .map(|kind| vec![kind.name.into(), kind.about.into()]);
+        text += &labelled(
+            "kinds",
+            &table(&kinds.collect::<Vec<_>>())
+                .iter()
+                .map(|l| l.trim_end())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
+    }
+    text
+}
+
+pub fn pictures(pictures: &[Picture]) -> String {
+    let each = pictures.iter().map(|one| flow([picture(one)]));
+    each.collect::<String>()
+        .split_off(usize::from(!pictures.is_empty()))
+}
+
+pub fn doctor(tiers: &[TierHealth], in_use: Tier, languages: &[LanguageHealth]) -> String {
+    let mut text = String::from("Sandbox tiers\n");
+    for tier in tiers {
+        let state = if tier.works {
+            paint(GOOD, "works")
+        } else {
+            paint(BAD, "does not work")
+        };
+        let chosen = if tier.name == in_use { ", in use" } else { "" };
+        text += &indented([format!(
+            "{}: {state}{chosen}",
+            paint(BOLD, tier.name.name())
+        )]);
+        let notes = [
+            ("cause", tier.cause.clone()),
+            ("remedy", tier.remedy.map(String::from)),
+            ("does not stop", Some(tier.does_not_stop.join("\n"))),
+        ];
+        for (label, note) in notes {
+            text += &indented(
+                note.map(|note| labelled(label, &note))
+                    .unwrap_or_default()
+                    .lines(),
+            );
+        }
+    }
+    let rows = languages.iter().flat_map(|language| {
+        let state = match (language.installed, language.works) {
+            (_, true) => paint(GOOD, "works"),
+            (true, false) => paint(BAD, "broken"),
+            (false, false) => paint(FAINT, "missing"),
+        };
+        let mut start = [paint(BOLD, escape_lines(&language.name)), state];
+        let lines = language
+            .detail
+            .lines()
+            .chain(language.detail.is_empty().then_some(""));
+        lines.map(move |line| [&std::mem::take(&mut start)[..], &[line.into()]].concat())
+    });
+    let table = indented(table(&rows.collect::<Vec<_>>()));
+    format!("{text}\nLanguages (sandbox: {})\n{table}", in_use.name())
+}

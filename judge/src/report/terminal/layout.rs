@@ -1,0 +1,159 @@
+//! Colours, and blocks of text set side by side.
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+use tumble_problems::{Ink, Picture};
+
+use crate::text::{clip, width};
+use crate::verdict::Verdict;
+
+pub const BOLD: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
+
+const INDENT: &str = "  ";
+const GAP: usize = 4;
+
+pub type Block = Vec<String>;
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => GOOD,
+        Verdict::Skipped => FAINT,
+        Verdict::JudgeError => NOTABLE,
+        _ => BAD,
+    }
+}
+
+pub fn badge(verdict: Verdict) -> String {
+    paint(style_of(verdict), verdict)
+}
+
+pub fn error(message: impl Display) -> String {
+    format!("{} {message}\n", paint(BAD, "error:"))
+}
+
+/// The columns that an indented block may fill.
+pub fn room() -> usize {
+    let size = rustix::termios::tcgetwinsize(std::io::stdout());
+    let columns = size
+        .map(|size| usize::from(size.ws_col))
+        .ok()
+        .filter(|columns| *columns > 0);
+    columns.unwrap_or(100).clamp(40, 160) - INDENT.len()
+}
+
+pub fn visible_width(line: &str) -> usize {
+    width(&anstream::adapter::strip_str(line).to_string())
+}
+
+pub fn pad(text: &str, columns: usize) -> String {
+    format!(
+        "{text}{}",
+        " ".repeat(columns.saturating_sub(visible_width(text)))
+    )
+}
+
+pub fn titled(title: impl Display, lines: Block) -> Block {
+    [vec![paint(BOLD, title)], lines].concat()
+}
+
+/// Sets blocks side by side for as long as they fit, with an empty line before each row.
+pub fn flow(blocks: impl IntoIterator<Item = Block>) -> String {
+    let widest = |block: &Block| {
+        block
+            .iter()
+            .map(|line| visible_width(line))
+            .max()
+            .unwrap_or(0)
+    };
+    let mut rows: Vec<Block> = Vec::new();
+    for block in blocks.into_iter().filter(|block| !block.is_empty()) {
+        match rows
+            .last_mut()
+            .filter(|row| widest(row) + GAP + widest(&block) <= room())
+        {
+            Some(row) => {
+                let column = widest(row) + GAP;
+                row.resize(row.len().max(block.len()), String::new());
+                for (left, right) in row.iter_mut().zip(block) {
+                    *left = pad(left, column) + &right;
+                }
+            }
+            None => rows.push(block),
+        }
+    }
+    rows.iter()
+        .map(|row| format!("\n{}", indented(row)))
+        .collect()
+}
+
+pub fn indented(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let line = |line: &str| format!("{INDENT}{line}").trim_end().to_owned() + "\n";
+    lines.into_iter().map(|text| line(text.as_ref())).collect()
+}
+
+/// "hint: …" and the like, with later lines under the first.
+pub fn labelled(label: &str, text: &str) -> String {
+    let margin = format!("\n{}", " ".repeat(INDENT.len() + label.len() + 2));
+    indented([format!(
+        "{} {}",
+        paint(BOLD, format!("{label}:")),
+        text.replace('\n', &margin)
+    )])
+}
+
+/// The first and last lines of a message that is already escaped.
+pub fn ends_of(message: &str, first: usize, last: usize) -> Block {
+    let mut lines: Block = message.lines().map(|line| clip(line, 2 * room())).collect();
+    if lines.len() > first + last + 1 {
+        let left_out = lines.len() - first - last;
+        lines.splice(first..first + left_out, [paint(FAINT, "…")]);
+    }
+    lines
+}
+
+/// Rows of cells, each column as wide as its widest.
+pub fn table(rows: &[Vec<String>]) -> Block {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widest = |at: usize| {
+        rows.iter()
+            .filter_map(|r| r.get(at))
+            .map(|c| visible_width(c))
+            .max()
+    };
+    let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
+    let line = |row: &Vec<String>| {
+        row.iter()
+            .zip(&widths)
+            .map(|(cell, w)| pad(cell, w + 2))
+            .collect()
+    };
+    rows.iter().map(line).collect()
+}
+
+pub fn picture(picture: &Picture) -> Block {
+    let style = |ink| match ink {
+        Ink::Plain => Style::new(),
+        Ink::Faint => FAINT,
+        Ink::Start => NOTABLE,
+        Ink::Target => AnsiColor::Magenta.on_default().bold(),
+        Ink::Route => AnsiColor::Cyan.on_default().bold(),
+    };
+    let lines = picture.lines.iter();
+    lines
+        .map(|spans| {
+            spans
+                .iter()
+                .map(|span| paint(style(span.ink), &span.text))
+                .collect()
+        })
+        .collect()
+}

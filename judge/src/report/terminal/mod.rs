@@ -1,0 +1,17 @@
+//! What people read. Every function here gives text with colour codes, which
+//! [`print`](super::print) strips where they are not wanted.
+
+mod excerpt;
+mod failure;
+mod hunt;
+mod info;
+mod layout;
+mod progress;
+mod results;
+
+pub use failure::comparison;
+pub use hunt::{Closing, hunt};
+pub use info::{doctor, list, pictures, statement};
+pub use layout::error;
+pub use progress::Watcher;
+pub use results::{submission, verification};

@@ -1,0 +1,63 @@
+//! The live line and warnings, both on standard error.
+
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::layout::{NOTABLE, paint};
+use crate::event::Event;
+
+const TICK: Duration = Duration::from_millis(100);
+
+pub struct Watcher {
+    /// Only in a terminal.
+    line: Option<ProgressBar>,
+}
+
+impl Watcher {
+    pub fn start() -> Self {
+        let line = std::io::stderr().is_terminal().then(|| {
+            let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+            let line = ProgressBar::new_spinner().with_style(style.expect("a fixed template"));
+            line.enable_steady_tick(TICK);
+            line
+        });
+        Self { line }
+    }
+
+    /// Leaves results to the caller.
+    pub fn on(&self, event: Event) {
+        match (event, &self.line) {
+            (Event::Progress(status), Some(line)) => line.set_message(status()),
+            (Event::Warning(warning), _) => self.say(&paint(NOTABLE, "warning:"), warning),
+            _ => {}
+        }
+    }
+
+    pub fn note(&self, text: &str) {
+        self.say("note:", text);
+    }
+
+    fn say(&self, label: &str, text: &str) {
+        let _ = self.aside(|| writeln!(anstream::stderr(), "{label} {text}"));
+    }
+
+    /// Takes the live line off the screen while something else is printed.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.line {
+            Some(line) => line.suspend(print),
+            None => print(),
+        }
+    }
+
+    pub fn finish(&self) {
+        self.line.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}

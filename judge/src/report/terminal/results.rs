@@ -1,0 +1,221 @@
+//! Programs' results on a problem.
+
+use super::failure::failure;
+use super::layout::{
+    BAD, BOLD, Block, FAINT, GOOD, NOTABLE, badge, ends_of, flow, indented, labelled, pad, paint,
+    room, style_of, table,
+};
+use crate::event::{Submission, TestResult};
+use crate::problem::Problem;
+use crate::sandbox::Tier;
+use crate::text::{clip, escape, width};
+use crate::units::{count, size, time};
+use crate::verdict::Verdict;
+use crate::verify::{Verification, keeps_promise};
+
+const MOST_LISTED: usize = 10;
+const MOST_COMPILER_LINES: usize = 24;
+
+pub fn submission(submission: &Submission, tier: Tier, lists_every_test: bool) -> String {
+    let mut text = headline(submission, tier);
+    if let Some(shown) = &submission.failure {
+        text += &failure(shown);
+    } else if submission.verdict == Verdict::CompileError {
+        text += &flow([ends_of(&submission.message, MOST_COMPILER_LINES, 2)]);
+    } else {
+        text += &indented(submission.message.lines());
+    }
+    if let Some(hint) = submission.hint {
+        text += &format!("\n{}", labelled("hint", hint));
+    }
+    let failed: Vec<&TestResult> = submission
+        .tests
+        .iter()
+        .filter(|t| t.verdict.is_failure())
+        .collect();
+    if lists_every_test {
+        text += &flow([list(submission.tests.iter())]);
+    } else if failed.len() > 1 {
+        let mut lines = list(failed.iter().copied().take(MOST_LISTED));
+        if failed.len() > MOST_LISTED {
+            lines.push(format!(
+                "… and {} more; --verbose lists all",
+                failed.len() - MOST_LISTED
+            ));
+        }
+        text += &flow([lines]);
+    }
+    text
+}
+
+fn headline(submission: &Submission, tier: Tier) -> String {
+    let (verdict, total) = (submission.verdict, submission.tests.len());
+    let start = format!(
+        "{} {}",
+        badge(verdict),
+        paint(BOLD, escape(&submission.name))
+    );
+    let (what, cpu, memory) = match submission.first_failure() {
+        Some(test) => {
+            let passed = submission.count(Verdict::Accepted);
+            let what = format!(
+                "{} on test {}, {passed} of {total} passed",
+                verdict.in_words(),
+                test.name
+            );
+            (what, test.cpu, test.memory_bytes)
+        }
+        None if verdict == Verdict::Accepted => {
+            let what = format!("{} passed", count(total, "test"));
+            (what, submission.most_cpu(), submission.most_memory())
+        }
+        None => (verdict.in_words().into(), Default::default(), 0),
+    };
+    let usage = if memory > 0 {
+        format!("{}, {}, ", time(cpu), size(memory))
+    } else {
+        String::new()
+    };
+    format!(
+        "{start}: {what} {}\n",
+        paint(FAINT, format!("({usage}sandbox: {})", tier.name()))
+    )
+}
+
+fn list<'a>(tests: impl Iterator<Item = &'a TestResult>) -> Block {
+    let row = |test: &TestResult| {
+        let mut cells = vec![badge(test.verdict), test.name.clone()];
+        if test.verdict != Verdict::Skipped {
+            let message = clip(test.message.lines().next().unwrap_or_default(), room() / 2);
+            cells.extend([time(test.cpu), size(test.memory_bytes), message]);
+        }
+        cells
+    };
+    table(&tests.map(row).collect::<Vec<_>>())
+}
+
+pub fn verification(problem: &Problem, tier: Tier, verification: &Verification) -> String {
+    let mut text = format!(
+        "{}: {}, {} {}\n",
+        paint(BOLD, &problem.title),
+        count(problem.tests.len(), "test"),
+        count(verification.examples.len(), "submission"),
+        paint(FAINT, format!("(sandbox: {})", tier.name()))
+    );
+    if !verification.examples.is_empty() {
+        text += &matrix(problem, verification);
+    }
+    text += "\n";
+    for check in &verification.checks {
+        let mark = if check.faults.is_empty() {
+            paint(GOOD, "ok  ")
+        } else {
+            paint(BAD, "FAIL")
+        };
+        text += &indented([format!("{mark} {}", check.claim)]);
+        let faults = ends_of(&check.faults.join("\n"), 2 * MOST_LISTED, 0);
+        text += &indented(faults.iter().map(|fault| format!("       {fault}")));
+    }
+    text += "\n";
+    if let Some(suggestion) = &verification.time_limit {
+        let (limit, needs, slowest) = (
+            time(suggestion.limit),
+            time(suggestion.needs),
+            &suggestion.slowest,
+        );
+        let current = time(problem.limits.cpu);
+        let advice = format!("{limit} suggested, {current} now; {slowest} needs {needs}");
+        text += &labelled("time limit", &advice);
+    }
+    for warning in &verification.warnings {
+        text += &indented([format!("{} {warning}", paint(NOTABLE, "warning:"))]);
+    }
+    for reason in &verification.not_checked {
+        text += &indented([format!("{} {reason}", paint(NOTABLE, "not checked:"))]);
+    }
+    let ending = match (verification.passed(), verification.not_checked.len()) {
+        (false, _) => paint(BAD, "failed"),
+        (true, 0) => paint(GOOD, "passed"),
+        (true, left) => format!(
+            "{}, with {} not checked",
+            paint(GOOD, "passed"),
+            count(left, "thing")
+        ),
+    };
+    format!("{}\n{ending}\n", text.trim_end())
+}
+
+/// A row for each submission and a column for each test, with the groups set apart.
+fn matrix(problem: &Problem, verification: &Verification) -> String {
+    let starts_group = |at: usize| {
+        problem
+            .groups
+            .iter()
+            .any(|(_, tests)| tests.start == at || tests.end == at)
+    };
+    let strip = |cell: &dyn Fn(usize) -> String| -> String {
+        let gap = |at| if at > 0 && starts_group(at) { " " } else { "" };
+        (0..problem.tests.len())
+            .map(|at| format!("{}{}", gap(at), cell(at)))
+            .collect()
+    };
+    let key = |group: usize| char::from(b'a' + (group % 26) as u8);
+    let heading = strip(&|at| {
+        let group = problem
+            .groups
+            .iter()
+            .position(|(_, tests)| tests.contains(&at));
+        group.map_or('+', key).into()
+    });
+    let mut rows = vec![vec![
+        String::new(),
+        String::new(),
+        String::new(),
+        paint(FAINT, heading),
+    ]];
+    for (submission, promise) in &verification.examples {
+        let cells = strip(&|at| match submission.tests[at].verdict {
+            Verdict::Accepted => paint(FAINT, "·"),
+            Verdict::Skipped => paint(FAINT, "-"),
+            verdict => paint(style_of(verdict), &verdict.code()[..1]),
+        });
+        let verdict = match keeps_promise(submission, *promise) {
+            true => paint(GOOD, submission.verdict),
+            false => paint(BAD, format!("{} !", submission.verdict)),
+        };
+        let name = submission
+            .name
+            .strip_prefix("submissions/")
+            .unwrap_or(&submission.name);
+        let cpu = time(submission.most_cpu());
+        rows.push(vec![
+            name.into(),
+            verdict,
+            pad("", 7usize.saturating_sub(width(&cpu))) + &cpu,
+            cells,
+        ]);
+    }
+    let mut legend = vec![
+        String::from("· passed  - not run  W, P, T, M, O, R: the verdict's first letter"),
+        String::new(),
+    ];
+    let groups = problem
+        .groups
+        .iter()
+        .enumerate()
+        .map(|(at, (name, _))| format!("{} {name}  ", key(at)));
+    for entry in groups {
+        match legend
+            .last_mut()
+            .filter(|line| width(line) + width(&entry) <= room())
+        {
+            Some(line) => *line += &entry,
+            None => legend.push(entry),
+        }
+    }
+    let legend = legend
+        .iter()
+        .filter(|line| !line.is_empty())
+        .map(|line| paint(FAINT, line.trim_end()));
+    flow([table(&rows)]) + &flow([legend.collect()])
+}

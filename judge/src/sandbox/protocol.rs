@@ -1,0 +1,163 @@
+//! What the judge and a warden say to each other, and the socket that carries it.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Tier, View};
+use crate::blob::Blob;
+
+/// The first argument that turns the judge's binary into a warden.
+pub const WARDEN_FLAG: &str = "--be-warden";
+
+const LARGEST_MESSAGE: usize = 192 << 10;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the executable's absolute path.
+    pub arguments: Vec<OsString>,
+    /// `NAME=value`. The warden adds `HOME` and `TMPDIR`.
+    pub environment: Vec<OsString>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub stack_bytes: u64,
+    /// Of standard output, and of any one file.
+    pub output_bytes: u64,
+    /// Processes and threads together.
+    pub tasks: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// Why the warden ended a run, or would have if it had lasted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+    Cancelled,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Measurement {
+    pub exit: Exit,
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak_memory_bytes: u64,
+    pub peak_stack_bytes: u64,
+    /// The size of a block that it asked for and this machine could never give.
+    pub impossible_allocation: Option<u64>,
+    /// Whether it was refused a process or thread.
+    pub hit_task_limit: bool,
+    /// Without its middle, if it was very long. It travels as a file.
+    #[serde(skip)]
+    pub stderr: Blob,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub tier: Tier,
+    pub view: View,
+    /// Where to make a scratch folder, in the tiers that cannot mount one.
+    pub temporary_folder: OsString,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Empty the scratch folder and let it hold this many bytes.
+    Reset(u64),
+    /// Comes with standard input and output.
+    Run(Command, Limits),
+    Cancel,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Ready {
+        vets_calls: bool,
+    },
+    /// Comes with the scratch folder.
+    Emptied,
+    /// Comes with standard error, if there was any.
+    Ran {
+        measurement: Measurement,
+        scratch_untouched: bool,
+    },
+    Failed(String),
+}
+
+/// One end of a packet socket.
+pub struct Channel {
+    socket: OwnedFd,
+    buffer: Vec<u8>,
+}
+
+impl Channel {
+    pub fn new(socket: OwnedFd) -> Self {
+        let buffer = vec![0; LARGEST_MESSAGE];
+        Self { socket, buffer }
+    }
+
+    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+        let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !files.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(files));
+        }
+        let parts = [IoSlice::new(&bytes)];
+        rustix::io::retry_on_intr(|| sendmsg(self, &parts, &mut control, SendFlags::NOSIGNAL))?;
+        Ok(())
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let parts = &mut [IoSliceMut::new(&mut self.buffer)];
+        let packet = recvmsg(&self.socket, parts, &mut control, RecvFlags::CMSG_CLOEXEC)?;
+        if packet.bytes == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        if (packet.flags).intersects(ReturnFlags::TRUNC | ReturnFlags::CTRUNC) {
+            return Err(io::Error::other(
+                "too long a command or too many open files",
+            ));
+        }
+        let mut files = Vec::new();
+        for item in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = item {
+                files.extend(rights);
+            }
+        }
+        let message = postcard::from_bytes(&self.buffer[..packet.bytes]);
+        Ok((message.map_err(io::Error::other)?, files))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}

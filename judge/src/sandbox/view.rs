@@ -1,0 +1,139 @@
+//! The part of the file system that a program may read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+/// Not all of `/usr`: containers keep users' work in `/usr/src` and `/usr/local/src`.
+const SYSTEM_PATHS: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib32",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/usr/local/libexec",
+    "/nix/store",
+    "/etc/ssl/openssl.cnf",
+];
+
+/// Beginnings of the names in `/etc` that toolchains need.
+const SYSTEM_SETTINGS: &[&str] = &[
+    "alternatives",
+    "crypto-policies",
+    "java",
+    "ld-musl",
+    "ld.so.cache",
+    "localtime",
+    "pypy",
+    "python",
+];
+
+/// The kernel's own limit on links in one path.
+const MOST_LINKS: usize = 40;
+
+static SYSTEM: LazyLock<View> = LazyLock::new(|| {
+    let mut view = View {
+        paths: BTreeSet::new(),
+        links: BTreeMap::new(),
+    };
+    for path in SYSTEM_PATHS {
+        view.expose(Path::new(path));
+    }
+    for entry in fs::read_dir("/etc").into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let needed = |start: &&str| name.as_encoded_bytes().starts_with(start.as_bytes());
+        if SYSTEM_SETTINGS.iter().any(needed) {
+            view.expose(&entry.path());
+        }
+    }
+    view
+});
+
+/// Files and folders that appear read-only at their usual paths. The default holds the system's
+/// programs, libraries and headers.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct View {
+    /// Paths with no link in them. Not `PathBuf`, which serde refuses unless it is UTF-8.
+    paths: BTreeSet<OsString>,
+    /// The links by which those paths were named.
+    links: BTreeMap<OsString, OsString>,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        SYSTEM.clone()
+    }
+}
+
+impl View {
+    /// Adds an absolute path, if it exists.
+    pub fn expose(&mut self, path: &Path) {
+        let mut links = Vec::new();
+        if let Some(real) = resolve(PathBuf::from("/"), path, &mut links) {
+            self.paths.insert(real.into());
+            self.links.extend(links);
+        }
+    }
+
+    /// The exposed path that holds `real`, which must have no link in it.
+    pub fn holder_of<'a>(&self, real: &'a Path) -> Option<&'a Path> {
+        real.ancestors()
+            .find(|path| self.paths.contains(path.as_os_str()))
+    }
+
+    /// The exposed paths that lie in no other.
+    pub(super) fn roots(&self) -> impl Iterator<Item = &Path> {
+        let paths = self.paths.iter().map(Path::new);
+        paths.filter(|path| path.parent().and_then(|up| self.holder_of(up)).is_none())
+    }
+
+    /// Each link that lies outside the exposed paths, and its target.
+    pub(super) fn outer_links(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        let links = self.links.iter();
+        links
+            .map(|(link, target)| (Path::new(link), Path::new(target)))
+            .filter(|(link, _)| self.holder_of(link).is_none())
+    }
+}
+
+/// Follows `path` from `real` as the kernel would, noting each link on the way.
+fn resolve(
+    mut real: PathBuf,
+    path: &Path,
+    links: &mut Vec<(OsString, OsString)>,
+) -> Option<PathBuf> {
+    for component in path.components() {
+        match component {
+            Component::RootDir => real = PathBuf::from("/"),
+            Component::ParentDir => drop(real.pop()),
+            Component::CurDir | Component::Prefix(_) => {}
+            Component::Normal(name) => {
+                let next = real.join(name);
+                if !fs::symlink_metadata(&next).ok()?.is_symlink() {
+                    real = next;
+                } else if links.len() < MOST_LINKS {
+                    let target = fs::read_link(&next).ok()?;
+                    links.push((next.into(), target.clone().into()));
+                    real = resolve(real, &target, links)?;
+                } else {
+                    return None;
+                }
+            }
+        }
+    }
+    Some(real)
+}

@@ -1,0 +1,163 @@
+//! The process that starts and watches programs. It has one thread and stays small, because a
+//! program's peak memory starts from that of the process that spawned it.
+#![allow(unsafe_code)]
+
+mod bpf;
+mod calls;
+mod errors;
+mod landlock;
+mod meter;
+mod namespaces;
+mod policy;
+mod processes;
+mod scratch;
+mod seccomp;
+mod shared_memory;
+mod spawn;
+mod watch;
+
+use std::fmt::Display;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+
+use rustix::process::{self, DumpableBehavior};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+
+use self::scratch::Scratch;
+use self::seccomp::Listener;
+use super::Tier;
+use super::protocol::{Channel, Reply, Request, Setup, WARDEN_FLAG};
+
+struct Warden {
+    tier: Tier,
+    /// Where the seccomp filter sends the calls that need vetting.
+    listener: Option<Listener>,
+    /// The Landlock rules that each program puts on itself as it starts.
+    ruleset: Option<OwnedFd>,
+    scratch: Scratch,
+}
+
+/// If this process was started as a warden, serves the judge and exits.
+pub fn serve_if_asked() {
+    if std::env::args_os()
+        .nth(1)
+        .is_none_or(|flag| flag != WARDEN_FLAG)
+    {
+        return;
+    }
+    // SAFETY: nothing in this process owns a descriptor above 2 yet; any there was inherited.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else {
+        std::process::exit(1);
+    };
+    let mut channel = Channel::new(socket);
+    if let Err(cause) = serve(&mut channel) {
+        let _ = channel.send(&Reply::Failed(cause.to_string()), &[]);
+    }
+    std::process::exit(0);
+}
+
+fn serve(channel: &mut Channel) -> io::Result<()> {
+    let (setup, _) = channel.receive()?;
+    let mut warden = Warden::set_up(&setup)?;
+    let vets_calls = warden.listener.is_some();
+    channel.send(&Reply::Ready { vets_calls }, &[])?;
+    loop {
+        match channel.receive()? {
+            (Request::Reset(capacity), _) => {
+                let emptied = warden.scratch.reset(capacity);
+                emptied.step("cannot empty the scratch folder")?;
+                channel.send(&Reply::Emptied, &[warden.scratch.folder()?])?;
+            }
+            (Request::Run(command, limits), streams) => {
+                let (measurement, errors) =
+                    watch::run(&warden, command, limits, &streams, channel.as_fd())?;
+                let reply = Reply::Ran {
+                    measurement,
+                    scratch_untouched: warden.scratch.is_untouched(),
+                };
+                channel.send(&reply, errors.as_ref().map(AsFd::as_fd).as_slice())?;
+            }
+            (Request::Cancel, _) => {}
+        }
+    }
+}
+
+impl Warden {
+    fn set_up(setup: &Setup) -> io::Result<Self> {
+        let tier = setup.tier;
+        // With no terminal, Ctrl-C passes the warden by and a program has no way to the user's.
+        process::setsid()?;
+        restore_signals();
+        thread::set_name(c"tumble-warden")?;
+        // If the machine runs out of memory, programs should go before the user's own work.
+        let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+
+        let (mut scratch, mut ruleset) = (Scratch::mounted(), None);
+        if tier == Tier::Namespaces {
+            namespaces::enter(&setup.view)?;
+        } else {
+            process::set_child_subreaper(Some(process::getpid()))?;
+            scratch = Scratch::inside(Path::new(&setup.temporary_folder))?;
+        }
+        if tier == Tier::Landlock {
+            ruleset = Some(landlock::ruleset(&setup.view, scratch.path())?);
+            drop_capabilities()?;
+        }
+        let mut listener = None;
+        if tier != Tier::None {
+            process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+            thread::set_no_new_privs(true)?;
+            listener = seccomp::install(tier).step("cannot install a seccomp filter")?;
+        }
+        Ok(Self {
+            tier,
+            listener,
+            ruleset,
+            scratch,
+        })
+    }
+}
+
+/// Ignored and blocked signals are inherited, and programs must start the same way everywhere.
+fn restore_signals() {
+    // SAFETY: default actions run none of our code, and the set is initialised before it is read.
+    unsafe {
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+}
+
+/// With no new privileges allowed, even root's programs then get none back from `exec`.
+fn drop_capabilities() -> io::Result<()> {
+    let none = CapabilitySets {
+        effective: CapabilitySet::empty(),
+        permitted: CapabilitySet::empty(),
+        inheritable: CapabilitySet::empty(),
+    };
+    Ok(thread::set_capabilities(None, none)?)
+}
+
+/// Names the step that failed, since an error number alone tells the user nothing.
+trait Step<T> {
+    fn step(self, failure: impl Display) -> io::Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
+    fn step(self, failure: impl Display) -> io::Result<T> {
+        self.map_err(|cause| io::Error::other(format!("{failure}: {}", cause.into())))
+    }
+}
+
+/// The result of a C call that returns -1 and sets `errno`.
+fn checked(result: impl Into<i64>) -> io::Result<i64> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}

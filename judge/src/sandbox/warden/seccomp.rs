@@ -1,0 +1,145 @@
+//! Installs the system-call filter, and carries vetted calls to the warden and answers back.
+//!
+//! Installing costs more than a whole small run, so the warden does it once, on itself, and
+//! programs inherit it. The warden gets past it by giving a random key in an unused argument.
+
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use libc::{c_long, c_ulong};
+use rustix::rand::{GetRandomFlags, getrandom};
+
+use super::{bpf, checked, landlock, policy};
+use crate::sandbox::Tier;
+
+static KEY: AtomicU64 = AtomicU64::new(0);
+
+pub fn key() -> u64 {
+    KEY.load(Ordering::Relaxed)
+}
+
+/// Makes a system call that the filter denies to programs.
+///
+/// # Safety
+/// The arguments must be valid for the call.
+pub unsafe fn keyed<const N: usize>(call: c_long, arguments: [usize; N]) -> io::Result<i64> {
+    let [a, b, c, d, e] = std::array::from_fn(|at| arguments.get(at).copied().unwrap_or(0));
+    // SAFETY: the caller vouches for the arguments, and no call made this way reads a sixth.
+    checked(unsafe { libc::syscall(call, a, b, c, d, e, key()) })
+}
+
+/// Gives no listener if the host has one already: the kernel allows a process only one.
+pub fn install(tier: Tier) -> io::Result<Option<Listener>> {
+    let mut random = [0; 8];
+    getrandom(&mut random, GetRandomFlags::empty())?;
+    KEY.store(u64::from_ne_bytes(random), Ordering::Relaxed);
+
+    let signals_are_confined = tier == Tier::Namespaces || landlock::confines_signals();
+    let listen = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    let installed = load(tier, listen | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+        // That second flag came with Linux 5.19.
+        .or_else(|_| load(tier, listen));
+    match installed {
+        // SAFETY: the kernel has just made this descriptor for us.
+        Ok(listener) => Ok(Some(Listener(unsafe { OwnedFd::from_raw_fd(listener) }))),
+        Err(busy) if busy.raw_os_error() == Some(libc::EBUSY) && signals_are_confined => {
+            load(tier, 0).map(|_| None)
+        }
+        Err(cause) => Err(cause),
+    }
+}
+
+fn load(tier: Tier, flags: c_ulong) -> io::Result<i32> {
+    let can_vet = flags & libc::SECCOMP_FILTER_FLAG_NEW_LISTENER != 0;
+    let mut instructions = bpf::compile(policy::rules(tier, key(), can_vet));
+    let program = libc::sock_fprog {
+        len: instructions.len() as u16,
+        filter: instructions.as_mut_ptr(),
+    };
+    // Older kernels would otherwise turn on a mitigation that slows programs down.
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let mode = libc::SECCOMP_SET_MODE_FILTER;
+    // SAFETY: `program` points to `len` instructions that outlive the call.
+    let result = unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &raw const program) };
+    checked(result).map(|descriptor| descriptor as i32)
+}
+
+pub struct Listener(OwnedFd);
+
+/// A system call that waits for the warden's answer.
+pub struct Call {
+    id: u64,
+    pub thread: i32,
+    pub number: c_long,
+    pub arguments: [u64; 6],
+}
+
+pub enum Answer<'a> {
+    Proceed,
+    Return(i64),
+    ReturnFile(BorrowedFd<'a>),
+    Fail(i32),
+}
+
+impl Listener {
+    /// Blocks unless the listener is readable. Gives nothing if the caller has died since.
+    pub fn next(&self) -> Option<Call> {
+        // SAFETY: all zeros is a valid value of this plain C structure, and the kernel demands it.
+        let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: this request fills in a `seccomp_notif`.
+        unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice) }.ok()?;
+        Some(Call {
+            id: notice.id,
+            thread: notice.pid as i32,
+            number: notice.data.nr.into(),
+            arguments: notice.data.args,
+        })
+    }
+
+    pub fn answer(&self, call: &Call, answer: Answer) {
+        let (val, error, flags) = match answer {
+            Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Answer::Return(value) => (value, 0, 0),
+            Answer::ReturnFile(file) => match self.hand_over(call, file) {
+                Ok(descriptor) => (descriptor, 0, 0),
+                Err(_) => (0, -libc::EMFILE, 0),
+            },
+            Answer::Fail(error) => (0, -error, 0),
+        };
+        let mut response = libc::seccomp_notif_resp {
+            id: call.id,
+            val,
+            error,
+            flags,
+        };
+        // SAFETY: this request reads a `seccomp_notif_resp`. It fails only if the caller is gone.
+        let _ = unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+    }
+
+    fn hand_over(&self, call: &Call, file: BorrowedFd) -> io::Result<i64> {
+        let mut gift = libc::seccomp_notif_addfd {
+            id: call.id,
+            flags: 0,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: 0,
+        };
+        // SAFETY: this request reads a `seccomp_notif_addfd`.
+        unsafe { self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift) }
+    }
+
+    /// # Safety
+    /// `T` must be the structure that `request` takes.
+    unsafe fn control<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<i64> {
+        let (listener, data) = (self.0.as_raw_fd() as usize, &raw mut *data as usize);
+        // SAFETY: the caller vouches for the structure, which outlives the call.
+        unsafe { keyed(libc::SYS_ioctl, [listener, request as usize, data]) }
+    }
+}
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

@@ -1,0 +1,131 @@
+//! Starts a program by `vfork`, the cheapest way there is.
+
+use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStringExt;
+
+use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+
+use super::{Step, Warden, checked, seccomp};
+use crate::sandbox::{Command, Limits, Tier};
+
+const MOST_OPEN_FILES: u64 = 1024;
+/// The kernel takes a limit of one byte to mean that not even a crash reporter gets a core dump.
+const NO_CORE_DUMP: u64 = 1;
+
+pub struct Started {
+    pub id: i32,
+    /// Readable once the process has ended.
+    pub handle: OwnedFd,
+}
+
+/// All that the child needs, made beforehand: it borrows our memory and must not allocate.
+struct Plan<'a> {
+    arguments: Vec<*const c_char>,
+    environment: Vec<*const c_char>,
+    streams: [BorrowedFd<'a>; 3],
+    limits: Vec<(Resource, u64)>,
+    ruleset: Option<&'a OwnedFd>,
+    failure: Option<io::Error>,
+}
+
+pub fn start(
+    warden: &Warden,
+    mut command: Command,
+    limits: Limits,
+    streams: [BorrowedFd; 3],
+) -> io::Result<Started> {
+    for name in ["HOME=", "TMPDIR="] {
+        let mut variable = OsString::from(name);
+        variable.push(warden.scratch.path());
+        command.environment.push(variable);
+    }
+    let arguments = c_strings(command.arguments)?;
+    let environment = c_strings(command.environment)?;
+    let executable = arguments.first().ok_or(io::ErrorKind::InvalidInput)?;
+    let mut plan = Plan {
+        arguments: pointers(&arguments),
+        environment: pointers(&environment),
+        streams,
+        limits: resource_limits(warden, limits),
+        ruleset: warden.ruleset.as_ref(),
+        failure: None,
+    };
+
+    let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let (mut handle, key): (c_int, u64) = (-1, seccomp::key());
+    // SAFETY: this process sleeps until the child has called `exec` or exited, so the child has
+    // `stack` and `plan` to itself. No signal handler is installed that could run on that stack.
+    let id = unsafe {
+        let top = stack.as_mut_ptr_range().end.cast();
+        let plan = (&raw mut plan).cast();
+        libc::clone(become_program, top, flags, plan, &raw mut handle, key, key)
+    };
+    checked(id).step("cannot start a process")?;
+    // SAFETY: `CLONE_PIDFD` has stored a new descriptor there.
+    let handle = unsafe { OwnedFd::from_raw_fd(handle) };
+    match plan.failure {
+        Some(cause) => Err(cause).step(format_args!("cannot run {}", executable.to_string_lossy())),
+        None => Ok(Started { id, handle }),
+    }
+}
+
+fn resource_limits(warden: &Warden, limits: Limits) -> Vec<(Resource, u64)> {
+    let mut wanted = vec![
+        (Resource::Stack, limits.stack_bytes),
+        // One more byte than is allowed shows that the program wanted more.
+        (Resource::Fsize, limits.output_bytes + 1),
+        (Resource::Nofile, MOST_OPEN_FILES),
+        (Resource::Core, NO_CORE_DUMP),
+    ];
+    if warden.tier == Tier::Namespaces && warden.listener.is_none() {
+        // The warden and the process that waits for it count too.
+        wanted.push((Resource::Nproc, u64::from(limits.tasks) + 2));
+    }
+    for (resource, value) in &mut wanted {
+        *value = process::getrlimit(*resource)
+            .maximum
+            .map_or(*value, |most| most.min(*value));
+    }
+    wanted
+}
+
+extern "C" fn become_program(plan: *mut c_void) -> c_int {
+    // SAFETY: `start` passed its `Plan`, and does not run while we use it.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    plan.failure = execute(plan).err();
+    127
+}
+
+fn execute(plan: &Plan) -> io::Result<()> {
+    process::setpgid(None, None)?;
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    dup2_stdin(plan.streams[0])?;
+    dup2_stdout(plan.streams[1])?;
+    dup2_stderr(plan.streams[2])?;
+    for &(resource, value) in &plan.limits {
+        let (current, maximum) = (Some(value), Some(value));
+        process::setrlimit(resource, Rlimit { current, maximum })?;
+    }
+    if let Some(ruleset) = plan.ruleset.map(AsRawFd::as_raw_fd) {
+        // SAFETY: the call takes no pointers.
+        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) })?;
+    }
+    let (arguments, environment) = (plan.arguments.as_ptr(), plan.environment.as_ptr());
+    // SAFETY: both lists hold C strings that `start` keeps alive, and end in a null pointer.
+    checked(unsafe { libc::execve(plan.arguments[0], arguments, environment) }).map(drop)
+}
+
+fn c_strings(strings: Vec<OsString>) -> io::Result<Vec<CString>> {
+    let convert = |string: OsString| Ok(CString::new(string.into_vec())?);
+    strings.into_iter().map(convert).collect()
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    let pointers = strings.iter().map(|string| string.as_ptr());
+    pointers.chain([std::ptr::null()]).collect()
+}

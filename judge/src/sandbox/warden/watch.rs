@@ -1,0 +1,204 @@
+//! One run from start to end: waits for it, enforces its limits, and leaves nothing of it.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{OFlags, fcntl_setfl, fstat};
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::Warden;
+use super::calls::Calls;
+use super::errors::Errors;
+use super::meter::{Meter, Reaped};
+use super::processes::{self, Census};
+use super::spawn::{self, Started};
+use crate::sandbox::{Command, Exit, Limits, Measurement, Stop};
+
+const LOOK_EVERY: Duration = Duration::from_millis(2);
+const SHORTEST_WAIT: Duration = Duration::from_micros(250);
+/// Where forks are not vetted, a flood is ended at this many times the limit.
+const FLOOD_FACTOR: usize = 4;
+/// As a multiple of the wall limit.
+const MOST_QUEUEING: u32 = 4;
+
+struct Run<'a> {
+    warden: &'a Warden,
+    limits: Limits,
+    output: BorrowedFd<'a>,
+    started_at: Instant,
+    main: Started,
+    exit: Option<Exit>,
+    meter: Meter,
+    calls: Calls,
+    stderr: Errors,
+}
+
+/// Also gives standard error, if there was any. Anything to read from `judge`, its end included, cancels the run.
+pub fn run(
+    warden: &Warden,
+    command: Command,
+    limits: Limits,
+    streams: &[OwnedFd],
+    judge: BorrowedFd,
+) -> io::Result<(Measurement, Option<File>)> {
+    let [input, output] = streams else {
+        return Err(io::Error::other("a run needs an input and an output"));
+    };
+    let (errors, errors_inlet) = pipe_with(PipeFlags::CLOEXEC)?;
+    fcntl_setfl(&errors, OFlags::NONBLOCK)?;
+    let started_at = Instant::now();
+    let streams = [input, output, &errors_inlet].map(AsFd::as_fd);
+    let mut run = Run {
+        warden,
+        limits,
+        output: output.as_fd(),
+        started_at,
+        main: spawn::start(warden, command, limits, streams)?,
+        exit: None,
+        meter: Meter::default(),
+        calls: Calls::new(limits),
+        stderr: Errors::default(),
+    };
+
+    let stop = run.wait(errors.as_fd(), judge);
+    let wall = started_at.elapsed();
+    run.end_all_processes();
+    while run.stderr.read_from(errors.as_fd()) > 0 {}
+    run.meter.finish(&run.calls.shared);
+    let measurement = Measurement {
+        exit: run
+            .exit
+            .ok_or_else(|| io::Error::other("lost the program"))?,
+        stop: stop?.or_else(|| run.broken_limit(&[])),
+        cpu: run.meter.cpu,
+        wall,
+        peak_memory_bytes: run.meter.peak_memory,
+        peak_stack_bytes: run.meter.peak_stack,
+        impossible_allocation: run.calls.impossible_allocation,
+        hit_task_limit: run.calls.hit_task_limit,
+        stderr: Default::default(),
+    };
+    Ok((measurement, run.stderr.into_file()))
+}
+
+impl Run<'_> {
+    /// Returns when the first process has ended, or with the reason to end it.
+    fn wait(&mut self, errors: BorrowedFd, judge: BorrowedFd) -> io::Result<Option<Stop>> {
+        let listener = self.warden.listener.as_ref();
+        let mut next_look = self.started_at + LOOK_EVERY;
+        let mut errors_trickle = false;
+        loop {
+            let mut timeout = next_look.saturating_duration_since(Instant::now());
+            if errors_trickle {
+                timeout = timeout.min(SHORTEST_WAIT);
+            }
+            let sources = [
+                Some(self.main.handle.as_fd()),
+                Some(judge),
+                // Waking for each small write would cost the program more than the write does.
+                Some(errors).filter(|_| !errors_trickle),
+                listener.map(AsFd::as_fd),
+            ];
+            let [ended, cancelled, has_errors, has_call] = readable(sources, timeout)?;
+            if ended {
+                return Ok(None);
+            }
+            if cancelled {
+                return Ok(Some(Stop::Cancelled));
+            }
+            errors_trickle = has_errors && self.stderr.read_from(errors) < 4096;
+            if has_call
+                && let Some(listener) = listener
+                && let Some(call) = listener.next()
+            {
+                listener.answer(&call, self.calls.decide(&call));
+            }
+            if Instant::now() >= next_look {
+                if let Some(stop) = self.look() {
+                    return Ok(Some(stop));
+                }
+                let cpu_left = self.limits.cpu.saturating_sub(self.meter.cpu);
+                next_look = Instant::now() + (cpu_left / 8).clamp(SHORTEST_WAIT, LOOK_EVERY);
+            }
+        }
+    }
+
+    fn look(&mut self) -> Option<Stop> {
+        let census = if self.warden.listener.is_none() || self.calls.has_forked() {
+            self.reap_ended();
+            processes::census()
+        } else {
+            let (processes, tasks) = (vec![self.main.id], 1);
+            Census { processes, tasks }
+        };
+        let live = &census.processes;
+        (self.meter).look(live, &self.calls.shared, self.limits.memory_bytes);
+        if census.tasks > FLOOD_FACTOR * self.limits.tasks as usize {
+            return Some(Stop::Tasks);
+        }
+        (self.broken_limit(live)).or_else(|| self.is_out_of_time().then_some(Stop::Wall))
+    }
+
+    /// Time spent queueing for a core is the machine's fault, so some of it is given back.
+    fn is_out_of_time(&self) -> bool {
+        let (elapsed, limit) = (self.started_at.elapsed(), self.limits.wall);
+        let queued = || processes::time_queued(self.main.id).min(MOST_QUEUEING * limit);
+        self.exit.is_none() && elapsed > limit && elapsed > limit + queued()
+    }
+
+    fn broken_limit(&self, live: &[i32]) -> Option<Stop> {
+        let written = fstat(self.output).map_or(0, |output| output.st_size as u64);
+        if self.meter.peak_memory > self.limits.memory_bytes {
+            Some(Stop::Memory)
+        } else if written > self.limits.output_bytes {
+            Some(Stop::Output)
+        } else if self.warden.scratch.is_overfull(live) {
+            Some(Stop::Scratch)
+        } else {
+            (self.meter.cpu > self.limits.cpu).then_some(Stop::Cpu)
+        }
+    }
+
+    /// Says whether any process is left.
+    fn reap_ended(&mut self) -> bool {
+        loop {
+            match self.reap(false) {
+                Reaped::Process(..) => {}
+                Reaped::NoneYet => return true,
+                Reaped::NoneLeft => return false,
+            }
+        }
+    }
+
+    fn reap(&mut self, block: bool) -> Reaped {
+        let reaped = self.meter.reap(block);
+        if let Reaped::Process(id, exit) = reaped
+            && id == self.main.id
+        {
+            self.exit.get_or_insert(exit);
+        }
+        reaped
+    }
+
+    fn end_all_processes(&mut self) {
+        while self.reap_ended() {
+            processes::kill_children();
+            self.reap(true);
+        }
+    }
+}
+
+fn readable<const N: usize>(
+    sources: [Option<BorrowedFd>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let watched = sources.iter().flatten();
+    let mut polled: Vec<PollFd> = watched.map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
+    let mut results = polled.iter().map(|source| !source.revents().is_empty());
+    Ok(sources.map(|source| source.is_some() && results.next() == Some(true)))
+}

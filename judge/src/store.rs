@@ -1,0 +1,212 @@
+//! The cache: folders named by the hash of what made them. Judges may share it, and anyone may
+//! delete it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use walkdir::WalkDir;
+
+use crate::error::{Context, Error, Result};
+use crate::text::escape_path;
+use crate::units;
+
+const DEFAULT_CAP: u64 = 2 << 30;
+const KEY_DIGITS: usize = 24;
+const UNFINISHED: &str = ".new-";
+/// An unfinished entry that is this old was left by a judge that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+
+/// The hash of a list of byte strings.
+#[derive(Clone, Default)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        let part = part.as_ref();
+        self.0.update(&part.len().to_le_bytes()).update(part);
+        self
+    }
+
+    /// Adds what changes whenever the file does.
+    pub fn with_stamp_of(self, path: &Path) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let stamp = fs::metadata(path).map(|m| (m.len(), m.ino(), m.ctime(), m.ctime_nsec()));
+        self.with(path.as_os_str().as_encoded_bytes())
+            .with(format!("{:?}", stamp.ok()))
+    }
+
+    fn name(&self) -> String {
+        self.0.finalize().to_hex()[..KEY_DIGITS].to_owned()
+    }
+}
+
+pub struct Store {
+    root: PathBuf,
+    cap: u64,
+    bytes_until_trim: AtomicU64,
+}
+
+/// A folder that no judge evicts while this is held.
+pub struct Entry {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl Store {
+    pub fn open() -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let folder = (variable("TUMBLE_CACHE").map(PathBuf::from))
+            .or_else(|| Some(PathBuf::from(variable("XDG_CACHE_HOME")?).join("tumble")))
+            .or_else(|| Some(std::env::home_dir()?.join(".cache/tumble")))
+            .ok_or_else(|| Error::Judge("there is no home folder; set TUMBLE_CACHE".into()))?;
+        let cap = match variable("TUMBLE_CACHE_LIMIT") {
+            Some(size) => {
+                units::parse_size(&size.to_string_lossy()).or_usage(|| "TUMBLE_CACHE_LIMIT")?
+            }
+            None => DEFAULT_CAP,
+        };
+        // A folder of our own within it, so that eviction cannot meet a user's files.
+        let root = folder.join("entries");
+        let root = (fs::create_dir_all(&root).and_then(|()| root.canonicalize()))
+            .map_err(|cause| unusable(&folder, cause))?;
+        Ok(Self {
+            root,
+            cap,
+            bytes_until_trim: AtomicU64::new(0),
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Entry> {
+        let path = self.root.join(key.name());
+        let lock = File::open(&path).ok()?;
+        // Some network file systems have no locks; the entry is then merely unprotected.
+        let _ = lock.lock_shared();
+        let _ = lock.set_modified(SystemTime::now());
+        path.exists().then_some(Entry { path, _lock: lock })
+    }
+
+    /// Makes an entry appear whole or not at all. If another judge was faster, gives its entry.
+    pub fn put(&self, key: &Key, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<Entry> {
+        let made = (|| {
+            let draft = self.draft()?;
+            fill(draft.path())?;
+            let (path, lock) = (self.root.join(key.name()), File::open(draft.path())?);
+            let _ = lock.lock_shared();
+            match fs::rename(draft.path(), &path) {
+                Ok(()) => Ok(Entry { path, _lock: lock }),
+                Err(cause) => self.get(key).ok_or(cause),
+            }
+        })();
+        let entry = made.map_err(|cause| unusable(&self.root, cause))?;
+        self.trim_if_due(size_of_folder(&entry.path));
+        Ok(entry)
+    }
+
+    /// A small value that, unlike an entry, may be replaced.
+    pub fn note(&self, key: &Key) -> Option<Vec<u8>> {
+        fs::read(self.get(key)?.path.join("note")).ok()
+    }
+
+    pub fn set_note(&self, key: &Key, value: &[u8]) -> Result<()> {
+        let entry = self.put(key, |folder| fs::write(folder.join("note"), value))?;
+        write_atomically(&entry.path.join("note"), |file| {
+            io::Write::write_all(file, value)
+        })
+        .map_err(|cause| unusable(&self.root, cause))
+    }
+
+    fn draft(&self) -> io::Result<tempfile::TempDir> {
+        fs::create_dir_all(&self.root)?;
+        tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .tempdir_in(&self.root)
+    }
+
+    /// Measuring the cache is slow, so it happens at a judge's first addition and then seldom.
+    fn trim_if_due(&self, added: u64) {
+        let (counter, order) = (&self.bytes_until_trim, Ordering::Relaxed);
+        if (counter.fetch_update(order, order, |left| left.checked_sub(added + 1))).is_err() {
+            counter.store(self.cap / 16, order);
+            self.trim();
+        }
+    }
+
+    /// Evicts the entries that have gone unused for longest.
+    fn trim(&self) {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let Ok(used) = entry.metadata().and_then(|status| status.modified()) else {
+                continue;
+            };
+            if name.len() == KEY_DIGITS && name.bytes().all(|b| b.is_ascii_hexdigit()) {
+                entries.push((used, size_of_folder(&entry.path()), entry.path()));
+            } else if name.starts_with(UNFINISHED)
+                && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
+            {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|entry| entry.1).sum();
+        for (_, size, path) in entries {
+            if total > self.cap && self.evict(&path).is_ok() {
+                total -= size;
+            }
+        }
+    }
+
+    fn evict(&self, entry: &Path) -> io::Result<()> {
+        let lock = File::open(entry)?;
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(io::ErrorKind::ResourceBusy.into());
+        }
+        // Moved away first, so that nobody finds half of it.
+        let bin = self.draft()?;
+        fs::rename(entry, bin.path().join("evicted"))
+    }
+}
+
+fn size_of_folder(folder: &Path) -> u64 {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    entries
+        .flat_map(|entry| entry.metadata())
+        .map(|status| status.len())
+        .sum()
+}
+
+fn unusable(folder: &Path, cause: io::Error) -> Error {
+    let (folder, cause) = (escape_path(folder), cause.kind());
+    Error::Judge(format!(
+        "cannot write the cache in {folder}: {cause}; make room, or set TUMBLE_CACHE to another folder"
+    ))
+}
+
+/// Replaces `path` with a complete file, or leaves it as it was.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut draft = draft_beside(path)?;
+    write(draft.as_file_mut())?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// A hidden file in the folder of `path`, removed unless it is persisted.
+pub fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    fs::create_dir_all(&folder)?;
+    tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)
+}

@@ -1,0 +1,9 @@
+//! Users' text on its way in and on its way out.
+
+mod clean;
+mod order;
+mod show;
+
+pub use clean::{CTRL_Z, clean, has_plain_start};
+pub use order::natural_order;
+pub use show::{clip, escape, escape_lines, escape_path, quote, shell_word, width};

@@ -1,0 +1,110 @@
+//! Makes any bytes safe and legible in a terminal.
+
+use std::ffi::OsStr;
+use std::fmt::Write;
+use std::path::Path;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// One line of text, with control codes, invisible characters and broken UTF-8 spelled out.
+pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\t' | '\n' | '\r' => write!(text, "{}", character.escape_default()),
+                _ if character.is_ascii_control() => write!(text, "\\x{:02x}", character as u8),
+                _ if is_deceptive(character) => write!(text, "{}", character.escape_unicode()),
+                _ => write!(text, "{character}"),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// Controls, changes of direction, and what looks like a plain blank or like nothing.
+fn is_deceptive(character: char) -> bool {
+    character.is_control()
+        || character != ' ' && character.is_whitespace()
+        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{feff}')
+        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(character, '\u{2060}'..='\u{2069}')
+}
+
+/// Prose or code of several lines: like [`escape`], but line ends stay and tabs become blanks.
+pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
+    let lines = bytes.as_ref().trim_ascii_end().split(|byte| *byte == b'\n');
+    let line = |line: &[u8]| {
+        let pieces = line.trim_ascii_end().split(|byte| *byte == b'\t');
+        pieces.map(escape).collect::<Vec<_>>().join("    ")
+    };
+    lines.map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn escape_path(path: impl AsRef<Path>) -> String {
+    escape(path.as_ref().as_os_str().as_encoded_bytes())
+}
+
+/// A short piece of someone's text, for use within a sentence.
+pub fn quote(bytes: impl AsRef<[u8]>) -> String {
+    format!("`{}`", clip(&escape(bytes), 48))
+}
+
+/// In terminal columns.
+pub fn width(text: &str) -> usize {
+    UnicodeWidthStr::width(text)
+}
+
+pub fn clip(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0).max(1);
+        used < columns
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// A word that a shell reads back as it is, and that holds nothing a terminal would act on.
+pub fn shell_word(word: impl AsRef<OsStr>) -> String {
+    let bytes = word.as_ref().as_encoded_bytes();
+    let is_bare = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_./=:,+@%".contains(byte);
+    let text = escape(bytes);
+    if !bytes.is_empty() && bytes.iter().all(is_bare) {
+        text
+    } else if text.as_bytes() == bytes {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    } else {
+        format!("$'{}'", bytes.escape_ascii())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::ffi::OsStrExt;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+        #[test]
+        fn nothing_shown_is_a_control_or_too_wide(bytes: Vec<u8>, text: String, columns in 1..40usize) {
+            for shown in [escape(&bytes), escape(&text), shell_word(OsStr::from_bytes(&bytes))] {
+                prop_assert!(!shown.chars().any(char::is_control));
+                prop_assert!(width(&clip(&shown, columns)) <= columns);
+            }
+        }
+
+        #[test]
+        fn a_shell_reads_words_back(word in "[ -~骰]{0,12}") {
+            prop_assert_eq!(shlex::split(&shell_word(&word)), Some(vec![word]));
+        }
+    }
+}
