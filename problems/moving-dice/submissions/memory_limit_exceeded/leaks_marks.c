@@ -1,0 +1,55 @@
+// Allocates and fills marks for the largest board in every case, and never frees them.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct { int row, column, top, front, right, rolls; } State;
+
+static int rows, columns;
+static char (*unseen)[101][24];
+static State queue[100 * 100 * 24];
+
+static int read_state(State *s) {
+    s->rolls = 0;
+    return scanf("%d %d %d %*d %*d %d %d %*d", &s->row, &s->column, &s->top, &s->right, &s->front) == 5;
+}
+
+static int is_target(State s, State target) {
+    return s.row == target.row && s.column == target.column && s.top == target.top && s.front == target.front;
+}
+
+static int orientation(State s) {
+    return (s.top - 1) * 4 + s.front - 1 - (s.front > s.top) - (s.front > 7 - s.top);
+}
+
+static int search(State start, State target) {
+    unseen = malloc(101 * sizeof *unseen);
+    memset(unseen, 1, 101 * sizeof *unseen);
+    unseen[start.row][start.column][orientation(start)] = 0;
+    queue[0] = start;
+    for (int head = 0, tail = 1; head < tail; head++) {
+        State s = queue[head];
+        if (is_target(s, target)) return s.rolls;
+        State next[4] = {
+            {s.row - 1, s.column, s.front, 7 - s.top, s.right, s.rolls + 1},
+            {s.row + 1, s.column, 7 - s.front, s.top, s.right, s.rolls + 1},
+            {s.row, s.column - 1, s.right, s.front, 7 - s.top, s.rolls + 1},
+            {s.row, s.column + 1, 7 - s.right, s.front, s.top, s.rolls + 1},
+        };
+        for (State *n = next; n < next + 4; n++) {
+            if (n->row < 1 || n->row > rows || n->column < 1 || n->column > columns) continue;
+            char *mark = &unseen[n->row][n->column][orientation(*n)];
+            if (!*mark) continue;
+            *mark = 0;
+            queue[tail++] = *n;
+        }
+    }
+    return -1;
+}
+
+int main(void) {
+    State start, target;
+    while (scanf("%d %d", &rows, &columns) == 2 && read_state(&start) && read_state(&target))
+        printf("%d\n", search(start, target));
+    return 0;
+}
