@@ -211,10 +211,11 @@ struct Collection(BTreeMap<usize, Maze>);
 impl Collection {
     fn offer(&mut self, maze: &Maze, moves: usize) {
         let known = self.0.get(&moves);
-        // Most offers end here, before the costly steps.
-        let is_small = |known: &Maze| maze.board().area() <= known.board().area();
+        // Most offers end here, before the costly steps. Only on small boards, where shrinking
+        // ends up, is it worth looking for the same area with fewer squares.
+        let area = maze.board().area();
         let settled = known.is_some_and(|known| {
-            !is_small(known) || known.board().area() > 30 && known.board() == maze.board()
+            known.board().area() < area || (known.board() == maze.board() && area > 30)
         });
         if moves == 0 || settled {
             return;
