@@ -63,7 +63,7 @@ fn main() -> io::Result<()> {
 /// The shortest span of each class, grouped so that one search serves all targets of a start.
 fn spans_by_length_and_start() -> BTreeMap<(u8, u8), Vec<Span>> {
     let mut axes = BTreeMap::<_, Vec<_>>::new();
-    let mut missing = vec![true; Span::CLASSES];
+    let mut missing = [true; Span::CLASSES];
     let mut length = 0;
     while missing.contains(&true) {
         length += 1;

@@ -72,19 +72,31 @@ impl<'a> Tokens<'a> {
         range: RangeInclusive<i8>,
         field: impl Display,
     ) -> Result<i8, InputError> {
-        // Nearly every token is one digit after one blank.
-        if let [b' ', digit @ b'0'..=b'9', b' ' | b'\n', ..] = self.rest {
-            let value = (digit - b'0') as i8;
-            if range.contains(&value) {
-                self.rest = &self.rest[2..];
-                return Ok(value);
-            }
+        if let Some(value) = self.digit(&range) {
+            return Ok(value);
         }
         let word = self.word();
         match word.and_then(small_integer) {
             Some(value) if range.contains(&value) => Ok(value),
             _ => Err(self.not_a_number(word, range, &field)),
         }
+    }
+
+    /// The next token, if it is one digit in `range`, perhaps negative, after one blank. Nearly
+    /// all are, and signs come at random, so this avoids branching on them.
+    #[inline(always)]
+    pub fn digit(&mut self, range: &RangeInclusive<i8>) -> Option<i8> {
+        let bytes: &[u8; 4] = self.rest.first_chunk()?;
+        let minus = usize::from(bytes[1] == b'-');
+        let (digit, after) = (bytes[1 + minus].wrapping_sub(b'0'), bytes[2 + minus]);
+        let value = (digit as i8).wrapping_mul(1 - 2 * minus as i8);
+        let is_parted = |byte| (byte == b' ') | (byte == b'\n');
+        if !(is_parted(bytes[0]) & is_parted(after) & (digit < 10) & range.contains(&value)) {
+            return None;
+        }
+        self.line += usize::from(bytes[0] == b'\n');
+        self.rest = &self.rest[2 + minus..];
+        Some(value)
     }
 
     /// The next token as a number from 1 to `most`.

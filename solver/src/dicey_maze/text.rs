@@ -1,5 +1,8 @@
 //! The input and output formats.
 
+use std::ops::RangeInclusive;
+
+use super::maze::cell;
 use super::{MAX_SIDE, Maze, Tile};
 use crate::encoding::decode;
 use crate::tokens::{Tokens, quoted};
@@ -10,6 +13,20 @@ pub const MAX_NAME_LENGTH: usize = 20;
 
 /// How many of a route's squares go on one line of the answer.
 pub const SQUARES_PER_LINE: usize = 9;
+
+const TILE_VALUES: RangeInclusive<i8> = -1..=6;
+
+/// In the order of [`TILE_VALUES`].
+const TILES: [Tile; 8] = [
+    Tile::Wild,
+    Tile::Empty,
+    Tile::Number(1),
+    Tile::Number(2),
+    Tile::Number(3),
+    Tile::Number(4),
+    Tile::Number(5),
+    Tile::Number(6),
+];
 
 /// One case of an input.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -105,12 +122,11 @@ fn read_unnamed_maze(tokens: &mut Tokens) -> Result<Maze, InputError> {
     for row in 1..=board.rows {
         for column in 1..=board.columns {
             let square = Square::new(row, column);
-            let tile = match tokens.number(-1..=6, format_args!("square {square}"))? {
-                -1 => Tile::Wild,
-                0 => Tile::Empty,
-                number => Tile::Number(number.unsigned_abs()),
+            let value = match tokens.digit(&TILE_VALUES) {
+                Some(value) => value,
+                None => tokens.number(TILE_VALUES, format_args!("square {square}"))?,
             };
-            maze.set_tile(square, tile);
+            maze.tiles[cell(square)] = TILES[(value + 1) as usize];
         }
     }
     Ok(maze)
