@@ -103,11 +103,13 @@ fn peculiarity(route: &[Square]) -> String {
     let inner = &route[1..];
     let visits = |square: &&Square| inner.iter().filter(|other| other == square).count();
     match inner.iter().rev().max_by_key(visits) {
-        Some(square) if visits(&square) > 1 => format!(
-            ", which crosses {square} {} times with the die lying differently",
-            visits(&square)
-        )
-        .replace(" 2 times", " twice"),
+        Some(square) if visits(&square) > 1 => {
+            let times = match visits(&square) {
+                2 => "twice".to_owned(),
+                more => format!("{more} times"),
+            };
+            format!(", which crosses {square} {times} with the die lying differently")
+        }
         _ if route.len() == 3 => format!(": to {} and straight back", route[1]),
         _ => format!(", which sets out to {}", route[1]),
     }

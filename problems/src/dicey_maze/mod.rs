@@ -10,6 +10,7 @@ mod plant;
 mod shrink;
 mod stored;
 mod text;
+mod workshop;
 
 use std::sync::LazyLock;
 

@@ -5,7 +5,7 @@ use tumble_solver::dicey_maze::MAX_NAME_LENGTH;
 use crate::Random;
 
 /// Legal names that trip careless reading or printing.
-pub const AWKWARD: [&str; 24] = [
+const AWKWARD: [&str; 24] = [
     "END1",
     "end",
     "ENDING",
@@ -36,14 +36,20 @@ pub fn plain(position: usize) -> String {
     format!("MAZE{}", position + 1)
 }
 
-/// One of [`AWKWARD`], or any visible characters.
-pub fn odd(random: &mut Random) -> String {
-    if random.chance(60) {
-        return random.pick(&AWKWARD).to_owned();
+/// Each of [`AWKWARD`] in turn, and then each length.
+pub fn extreme(random: &mut Random, position: usize) -> String {
+    match AWKWARD.get(position) {
+        Some(&name) => name.to_owned(),
+        None => jumble(random, 1 + position % MAX_NAME_LENGTH),
     }
-    let length = random
-        .between(1, MAX_NAME_LENGTH as u8 + 5)
-        .min(MAX_NAME_LENGTH as u8);
+}
+
+pub fn odd(random: &mut Random) -> String {
+    let position = random.index(AWKWARD.len() + MAX_NAME_LENGTH);
+    extreme(random, position)
+}
+
+fn jumble(random: &mut Random, length: usize) -> String {
     let name: String = (0..length)
         .map(|_| char::from(random.between(b'!', b'~')))
         .collect();

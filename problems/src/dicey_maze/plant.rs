@@ -8,7 +8,7 @@ use super::FairMaze;
 use super::layout::{admitting, blank, with_die};
 use crate::Random;
 
-pub fn random_square(random: &mut Random, board: Board) -> Square {
+fn random_square(random: &mut Random, board: Board) -> Square {
     Square::new(
         random.between(1, board.rows),
         random.between(1, board.columns),
@@ -19,10 +19,9 @@ pub fn random_blank(random: &mut Random, board: Board) -> Maze {
     blank(board, random_square(random, board), random.pick(&Die::ALL))
 }
 
-/// One attempt at a maze that holds nothing but a route of `moves` moves, on which at most `wilds`
-/// squares have to be wild because it crosses them with different faces up.
-pub fn plant(random: &mut Random, board: Board, moves: usize, wilds: usize) -> Option<FairMaze> {
-    let maze = random_blank(random, board);
+/// One attempt to give the empty `maze` a route of `moves` moves, on which at most `wilds` squares
+/// have to be wild because it crosses them with different faces up.
+pub fn plant(random: &mut Random, maze: Maze, moves: usize, wilds: usize) -> Option<FairMaze> {
     let start = Pose {
         square: maze.start(),
         die: maze.die(),

@@ -4,7 +4,7 @@ use tumble_solver::dicey_maze::{Maze, NamedMaze, Tile};
 use tumble_solver::{Board, Die, Direction, Square};
 
 use super::layout::{
-    blank, cropped, laid_along, moves_of, skeleton, transformed, trimmed, with_die,
+    blank, cropped, laid_along, moved, moves_of, skeleton, transformed, trimmed, with_die,
 };
 use super::stored::ROUTES;
 use crate::case_list::CasePass;
@@ -16,6 +16,7 @@ pub const PASSES: &[CasePass<NamedMaze>] = &[
     ("try the smallest routes", |named| {
         same_name(named, smallest_routes)
     }),
+    ("try the far edges", |named| same_name(named, far_edges)),
     ("keep a few rolls", |named| same_name(named, few_rolls)),
     ("shorten the route", |named| same_name(named, shortened)),
     ("crop", |named| same_name(named, crops)),
@@ -125,25 +126,44 @@ fn smallest_routes(maze: &Maze) -> Vec<Maze> {
         .collect()
 }
 
+/// Two moves at the far end of one row or one column, for faults that need a high coordinate.
+fn far_edges(maze: &Maze) -> Vec<Maze> {
+    let Board { rows, columns } = maze.board();
+    let lines = [
+        (Board::new(1, columns), Direction::Left),
+        (Board::new(rows, 1), Direction::Up),
+    ];
+    let at_the_end = |(board, inwards): (Board, Direction)| {
+        let shortest = laid_along(maze.die(), &[inwards, inwards.opposite()])?;
+        Some(moved(
+            &shortest,
+            board,
+            Square::new(board.rows, board.columns),
+        ))
+    };
+    lines.into_iter().filter_map(at_the_end).collect()
+}
+
 /// A route of two or four moves that opens as this one does somewhere, for faults in one roll.
 fn few_rolls(maze: &Maze) -> Vec<Maze> {
     let moves = moves(maze);
     let (mut there_and_back, mut rings) = (Vec::new(), Vec::new());
     let mut die = maze.die();
-    for &direction in moves.iter().take(40) {
+    for &direction in moves.iter().take(24) {
         let back = direction.opposite();
         there_and_back.extend(laid_along(die, &[direction, back]));
         let aside = Direction::ALL[(direction as usize + 1) % 4];
         rings.extend(laid_along(die, &[direction, aside, back, aside.opposite()]));
         die = die.roll(direction);
     }
+    rings.truncate(12);
     there_and_back.into_iter().chain(rings).collect()
 }
 
 /// The maze laid out anew without a loop of its route, with only that loop, or without two
 /// opposite moves.
 fn shortened(maze: &Maze) -> Vec<Maze> {
-    const MOST: usize = 40;
+    const MOST: usize = 30;
     let Some(route) = maze.shortest_route() else {
         return Vec::new();
     };

@@ -139,8 +139,10 @@ impl Figure {
             card.die(place, name, ink, die);
         }
         let mut y = bottom.max(BOARD_TOP + self.dice.len() * DIE_HEIGHT - 30) + TEXT_LINE + 4;
-        for moves in self.itinerary((card.width - 32) * 100 / (16 * 61)) {
-            card.caption(y, 16, Ink::Route, &moves);
+        let room = (card.width - 32) * 100 / (16 * 61) - "moves: ".len();
+        for (at, moves) in self.itinerary(room).iter().enumerate() {
+            let heading = if at == 0 { "moves: " } else { "" };
+            card.caption(y, 16, Ink::Route, &format!("{heading}{moves}"));
             y += TEXT_LINE;
         }
         card.height = y - 4;

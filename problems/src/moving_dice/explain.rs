@@ -66,7 +66,7 @@ fn why_unreachable(trip: &Trip) -> String {
     if trip.board.area() == 1 {
         "on a 1×1 board the die cannot move".to_owned()
     } else if !parity_fits(trip) {
-        let [squares, die] = if distance(trip) % 2 == 0 {
+        let [squares, die] = if distance(trip).is_multiple_of(2) {
             ["even", "odd"]
         } else {
             ["odd", "even"]

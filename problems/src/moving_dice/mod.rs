@@ -6,6 +6,7 @@ mod generate;
 mod shrink;
 mod text;
 mod trips;
+mod workshop;
 
 use std::sync::LazyLock;
 

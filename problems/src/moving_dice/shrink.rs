@@ -1,6 +1,6 @@
 //! Ways to simplify one trip.
 
-use tumble_solver::moving_dice::{Pose, Trip};
+use tumble_solver::moving_dice::{MAX_SIDE, Pose, Trip};
 use tumble_solver::{Board, Die, Direction, Square};
 
 use super::trips::{distance, parity_fits, route, transformed, with_room, with_target_die};
@@ -12,7 +12,9 @@ pub const PASSES: &[CasePass<Trip>] = &[
     ("keep part of the route", part_of_route),
     ("crop", crops),
     ("remove rows and columns", narrowed),
+    ("trade rows for columns", flattened),
     ("try other targets on a smaller board", retargeted),
+    ("move the squares", slid),
     ("turn the board and the die", turned),
 ];
 
@@ -143,6 +145,26 @@ fn narrowed(trip: &Trip) -> Vec<Trip> {
         .collect()
 }
 
+/// The same distance on a longer, thinner board, which has less area.
+fn flattened(trip: &Trip) -> Vec<Trip> {
+    let lying = match trip.board {
+        Board { rows, columns } if rows <= columns => *trip,
+        _ => transformed(trip, Symmetry::TRANSPOSE, trip.start.die),
+    };
+    let counts = [32, 8, 2, 1].into_iter();
+    let mut trips = Vec::new();
+    for count in counts.filter(|count| lying.board.columns + count <= MAX_SIDE) {
+        for mut thinner in without_rows(&lying, count) {
+            thinner.board.columns += count;
+            let (from, to) = (&mut thinner.start.square, &mut thinner.target.square);
+            let further = if from.column > to.column { from } else { to };
+            further.column += count;
+            trips.push(thinner);
+        }
+    }
+    trips
+}
+
 /// A smaller board often shows the same fault with another target orientation.
 fn retargeted(trip: &Trip) -> Vec<Trip> {
     // Away from small boards the orientations that can be reached are all much alike.
@@ -160,6 +182,31 @@ fn retargeted(trip: &Trip) -> Vec<Trip> {
         );
     }
     trips
+}
+
+/// The target on the start, and both squares towards the top left corner.
+fn slid(trip: &Trip) -> Vec<Trip> {
+    let (from, to) = (trip.start.square, trip.target.square);
+    let (above, left) = (from.row.min(to.row) - 1, from.column.min(to.column) - 1);
+    let shifts = [
+        (above, left),
+        (above, 0),
+        (0, left),
+        (above / 2, 0),
+        (0, left / 2),
+    ];
+    let shifted = |(up, back): (u8, u8)| {
+        let mut moved = *trip;
+        for pose in [&mut moved.start, &mut moved.target] {
+            pose.square = Square::new(pose.square.row - up, pose.square.column - back);
+        }
+        moved
+    };
+    let staying = Trip {
+        target: trip.start,
+        ..*trip
+    };
+    [staying].into_iter().chain(shifts.map(shifted)).collect()
 }
 
 fn turned(trip: &Trip) -> Vec<Trip> {
