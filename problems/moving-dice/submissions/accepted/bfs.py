@@ -4,12 +4,14 @@ from collections import deque
 
 
 def search(rows, columns, start, target):
-    rolls = {start: 0}
-    queue = deque([start])
+    # By row and column, a flag for each top and front.
+    seen = [[bytearray(49) for _ in range(columns + 1)] for _ in range(rows + 1)]
+    seen[start[0]][start[1]][start[2] * 7 + start[4]] = True
+    queue = deque([(start, 0)])
     while queue:
-        state = queue.popleft()
+        state, rolls = queue.popleft()
         if state == target:
-            return rolls[state]
+            return rolls
         row, column, top, right, front = state
         for rolled in (
             (row - 1, column, front, right, 7 - top),
@@ -17,9 +19,10 @@ def search(rows, columns, start, target):
             (row, column - 1, right, 7 - top, front),
             (row, column + 1, 7 - right, top, front),
         ):
-            if 1 <= rolled[0] <= rows and 1 <= rolled[1] <= columns and rolled not in rolls:
-                rolls[rolled] = rolls[state] + 1
-                queue.append(rolled)
+            x, y, t, _, f = rolled
+            if 1 <= x <= rows and 1 <= y <= columns and not seen[x][y][t * 7 + f]:
+                seen[x][y][t * 7 + f] = True
+                queue.append((rolled, rolls + 1))
     return -1
 
 
