@@ -112,7 +112,7 @@ mod tests {
             let parsed = parse_time(&time(duration)).unwrap();
             prop_assert!(parsed.abs_diff(duration) < Duration::from_micros(1));
             prop_assert_eq!(parse_size(&size(mib * MIB)), Ok(mib * MIB));
-            prop_assert!(parse_time(&format!("{junk}?")).is_err());
+            prop_assert!(parse_time(&(junk + "?")).is_err());
         }
     }
 }

@@ -116,8 +116,8 @@ impl Difference {
         }
         let line = output.line_of(self.output_at)? + 1;
         if self.only_spacing {
-            let wanted = name_of_byte(answer.read(self.answer_at, 1)?.pop());
-            let found = name_of_byte(output.read(self.output_at, 1)?.pop());
+            let wanted = name_of_spacing(answer, self.answer_at)?;
+            let found = name_of_spacing(output, self.output_at)?;
             return Ok(format!(
                 "line {line}: only white space differs: expected {wanted}, got {found}"
             ));
@@ -141,15 +141,16 @@ impl Difference {
     }
 }
 
-fn name_of_byte(byte: Option<u8>) -> &'static str {
-    match byte {
-        None => "the end of the output",
-        Some(b'\n') => "a line break",
-        Some(b'\r') => "a carriage return",
-        Some(b'\t') => "a tab",
-        Some(byte) if is_blank(byte) => "a blank",
-        Some(_) => "text",
-    }
+fn name_of_spacing(blob: &Blob, offset: u64) -> io::Result<&'static str> {
+    Ok(match &blob.read(offset, scan::BYTE_ORDER_MARK.len())?[..] {
+        [] => "the end of the output",
+        [b'\n', ..] => "a line break",
+        [b'\r', ..] => "a carriage return",
+        [b'\t', ..] => "a tab",
+        [byte, ..] if is_blank(*byte) => "a blank",
+        scan::BYTE_ORDER_MARK => "a byte-order mark",
+        _ => "text",
+    })
 }
 
 /// The token that starts `behind` bytes before `offset`; a long one is cut to the part around it.

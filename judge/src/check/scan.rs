@@ -7,7 +7,7 @@ use super::squeeze::have_same_tokens;
 use super::{Checker, Difference, Mode, is_blank};
 use crate::blob::Blob;
 
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// After so many differences in spacing, a pass that is not slowed by them is worth trying.
 const MANY_EXCUSES: u64 = if cfg!(test) { 8 } else { 4096 };
 /// Allows for the rounding of both numbers to binary.

@@ -87,7 +87,7 @@ impl Builder {
 
     fn compiler(&self, language: &Arc<Language>) -> Result<&Compiler> {
         let compiler = &self.toolchains[&language.name].compiler;
-        let found = compiler.get_or_init(|| Compiler::find(language, &self.languages));
+        let found = compiler.get_or_init(|| Compiler::find(language, &self.languages, self.tier));
         found.as_ref().map_err(Error::clone)
     }
 
@@ -121,7 +121,7 @@ impl Builder {
     }
 
     fn compile(&self, compiler: &Compiler, job: Job) -> Result<Outcome> {
-        let outcome = compiler.compile(&job, self.tier, &self.store)?;
+        let outcome = compiler.compile(&job, &self.store)?;
         if outcome.is_ok() {
             return Ok(outcome);
         }
@@ -134,7 +134,7 @@ impl Builder {
             precompiled: None,
             ..job
         };
-        compiler.compile(&plain, self.tier, &self.store)
+        compiler.compile(&plain, &self.store)
     }
 
     fn working_flags(&self, compiler: &Compiler) -> Result<&[String]> {
@@ -158,7 +158,7 @@ impl Builder {
                 flags,
                 precompiled,
             };
-            compiler.compile(&job, self.tier, &self.store)
+            compiler.compile(&job, &self.store)
         };
         if attempt(wished)?.is_ok() {
             return Ok(wished.clone());
@@ -207,7 +207,7 @@ impl Builder {
             };
             compiler.cached(&job, &self.store).or_else(|| {
                 status(&format!("precompiling <{header}>, once, for"));
-                compiler.compile(&job, self.tier, &self.store).ok()?.ok()
+                compiler.compile(&job, &self.store).ok()?.ok()
             })
         };
         let can_precompile = language.compile.iter().any(|word| word == "c++");

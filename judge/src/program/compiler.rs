@@ -37,6 +37,7 @@ pub struct Compiler {
     pub language: Arc<Language>,
     tools: Vec<(String, PathBuf)>,
     pub view: View,
+    tier: Tier,
 }
 
 /// One run of the compiler.
@@ -51,7 +52,7 @@ pub struct Job<'a> {
 pub type Outcome = Result<Entry, Vec<u8>>;
 
 impl Compiler {
-    pub fn find(language: &Arc<Language>, languages: &Languages) -> Result<Self> {
+    pub fn find(language: &Arc<Language>, languages: &Languages, tier: Tier) -> Result<Self> {
         let (mut tools, mut view) = (Vec::<(String, PathBuf)>::new(), View::default());
         for name in language.tools() {
             if tools.iter().any(|tool| tool.0 == name) {
@@ -69,6 +70,7 @@ impl Compiler {
             language: language.clone(),
             tools,
             view,
+            tier,
         })
     }
 
@@ -114,6 +116,8 @@ impl Compiler {
         let key = Key::default()
             .with(env!("CARGO_PKG_VERSION"))
             .with(format!("{recipe:?}"));
+        // An unconfined compiler may have read what a confined one could not.
+        let key = key.with([u8::from(self.tier == Tier::None)]);
         let key = self.tools().fold(key, |key, tool| key.with_stamp_of(tool));
         let files = job.sources.files.iter();
         files.fold(key, |key, (name, text)| {
@@ -121,7 +125,7 @@ impl Compiler {
         })
     }
 
-    pub fn compile(&self, job: &Job, tier: Tier, store: &Store) -> Result<Outcome> {
+    pub fn compile(&self, job: &Job, store: &Store) -> Result<Outcome> {
         let mut view = self.view.clone();
         let mut flags: Vec<PathBuf> = job.flags.iter().map(PathBuf::from).collect();
         let mut headers = Vec::new();
@@ -130,7 +134,7 @@ impl Compiler {
             flags.extend(["-I".into(), entry.path.join(OUT_IN_ENTRY)]);
             headers = fs::read(entry.path.join(HEADERS_IN_ENTRY)).unwrap_or_default();
         }
-        let jail = Jail::new(tier, view);
+        let jail = Jail::new(self.tier, view);
         let mut cell = jail.enter(2 * OUTPUT_BYTES)?;
         let scratch = cell.scratch();
         let preparing = || "cannot give the compiler its files";

@@ -26,13 +26,26 @@ const USUAL_PARTS: [&str; 7] = [
 /// The system's own folders are in every view already.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+/// What to try if a tool is not installed under its usual name.
+const OTHER_NAMES: [(&str, &str); 4] = [
+    ("gcc", "cc"),
+    ("g++", "c++"),
+    ("pypy3", "pypy"),
+    ("node", "nodejs"),
+];
 /// Stand-ins for a compiler that keep a cache in the user's home.
 const COMPILER_CACHES: [&str; 2] = ["ccache", "sccache"];
 
 /// The real program behind `name`, with any version manager's shim out of the way. Links are left
 /// as they are, because a virtual environment or `clang++` knows itself by them.
 pub fn find(name: &Path, languages: &Languages) -> Result<Option<PathBuf>> {
-    let Some(found) = search_path(name) else {
+    let others = OTHER_NAMES
+        .iter()
+        .filter(|(usual, _)| name == Path::new(usual));
+    let mut names = [name]
+        .into_iter()
+        .chain(others.map(|(_, other)| Path::new(other)));
+    let Some(found) = names.find_map(search_path) else {
         return Ok(None);
     };
     match languages.locate_arguments(name) {

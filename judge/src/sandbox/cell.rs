@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, socketpair};
 
+use super::pin::Pin;
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_FLAG};
 use super::{Command, Limits, Measurement, Stop, Tier, View};
 use crate::blob::Blob;
@@ -97,7 +98,12 @@ impl Cell {
         streams: Streams,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Measurement> {
-        let request = Request::Run(command.clone(), limits);
+        let pin = Pin::here();
+        let request = Request::Run {
+            command: command.clone(),
+            limits,
+            workers_core: pin.core,
+        };
         let (reply, mut files) = self.ask(&request, &[streams.input, streams.output], cancelled)?;
         let Reply::Ran {
             mut measurement,

@@ -6,6 +6,7 @@
 
 mod cell;
 mod jail;
+mod pin;
 mod protocol;
 mod tier;
 mod view;

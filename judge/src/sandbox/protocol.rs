@@ -89,7 +89,11 @@ pub enum Request {
     /// Empty the scratch folder and let it hold this many bytes.
     Reset(u64),
     /// Comes with standard input and output.
-    Run(Command, Limits),
+    Run {
+        command: Command,
+        limits: Limits,
+        workers_core: usize,
+    },
     Cancel,
 }
 

@@ -27,6 +27,7 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 use self::scratch::Scratch;
 use self::seccomp::Listener;
 use super::Tier;
+use super::pin::Pin;
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_FLAG};
 
 struct Warden {
@@ -63,6 +64,7 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
     let mut warden = Warden::set_up(&setup)?;
     let vets_calls = warden.listener.is_some();
     channel.send(&Reply::Ready { vets_calls }, &[])?;
+    let mut pin: Option<Pin> = None;
     loop {
         match channel.receive()? {
             (Request::Reset(capacity), _) => {
@@ -70,9 +72,24 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
                 emptied.step("cannot empty the scratch folder")?;
                 channel.send(&Reply::Emptied, &[warden.scratch.folder()?])?;
             }
-            (Request::Run(command, limits), streams) => {
-                let (measurement, errors) =
-                    watch::run(&warden, command, limits, &streams, channel.as_fd())?;
+            (
+                Request::Run {
+                    command,
+                    limits,
+                    workers_core,
+                },
+                streams,
+            ) => {
+                pin.take_if(|pin| pin.core != workers_core);
+                pin.get_or_insert_with(|| Pin::to(workers_core));
+                let (measurement, errors) = watch::run(
+                    &warden,
+                    command,
+                    limits,
+                    &streams,
+                    channel.as_fd(),
+                    &mut pin,
+                )?;
                 let reply = Reply::Ran {
                     measurement,
                     scratch_untouched: warden.scratch.is_untouched(),

@@ -10,7 +10,7 @@ use rustix::process::{self, Resource, Rlimit, Signal};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::{Step, Warden, checked, seccomp};
-use crate::sandbox::{Command, Limits, Tier};
+use crate::sandbox::{Command, Limits, Tier, pin};
 
 const MOST_OPEN_FILES: u64 = 1024;
 /// The kernel takes a limit of one byte to mean that not even a crash reporter gets a core dump.
@@ -102,6 +102,7 @@ extern "C" fn become_program(plan: *mut c_void) -> c_int {
 }
 
 fn execute(plan: &Plan) -> io::Result<()> {
+    pin::release();
     process::setpgid(None, None)?;
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     dup2_stdin(plan.streams[0])?;

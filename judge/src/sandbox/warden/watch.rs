@@ -15,6 +15,7 @@ use super::errors::Errors;
 use super::meter::{Meter, Reaped};
 use super::processes::{self, Census};
 use super::spawn::{self, Started};
+use crate::sandbox::pin::Pin;
 use crate::sandbox::{Command, Exit, Limits, Measurement, Stop};
 
 const LOOK_EVERY: Duration = Duration::from_millis(2);
@@ -43,6 +44,7 @@ pub fn run(
     limits: Limits,
     streams: &[OwnedFd],
     judge: BorrowedFd,
+    pin: &mut Option<Pin>,
 ) -> io::Result<(Measurement, Option<File>)> {
     let [input, output] = streams else {
         return Err(io::Error::other("a run needs an input and an output"));
@@ -63,7 +65,7 @@ pub fn run(
         stderr: Errors::default(),
     };
 
-    let stop = run.wait(errors.as_fd(), judge);
+    let stop = run.wait(errors.as_fd(), judge, pin);
     let wall = started_at.elapsed();
     run.end_all_processes();
     while run.stderr.read_from(errors.as_fd()) > 0 {}
@@ -86,7 +88,12 @@ pub fn run(
 
 impl Run<'_> {
     /// Returns when the first process has ended, or with the reason to end it.
-    fn wait(&mut self, errors: BorrowedFd, judge: BorrowedFd) -> io::Result<Option<Stop>> {
+    fn wait(
+        &mut self,
+        errors: BorrowedFd,
+        judge: BorrowedFd,
+        pin: &mut Option<Pin>,
+    ) -> io::Result<Option<Stop>> {
         let listener = self.warden.listener.as_ref();
         let mut next_look = self.started_at + LOOK_EVERY;
         let mut errors_trickle = false;
@@ -117,6 +124,8 @@ impl Run<'_> {
                 listener.answer(&call, self.calls.decide(&call));
             }
             if Instant::now() >= next_look {
+                // A longer run is better watched from whichever core is free.
+                *pin = None;
                 if let Some(stop) = self.look() {
                     return Ok(Some(stop));
                 }
