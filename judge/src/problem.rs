@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use tumble_problems::{Model, Request};
+use tumble_problems::{Inputs, Model, Request};
 
 use crate::blob::{Blob, Cleaning, Data};
 use crate::check::Checker;
@@ -70,8 +70,7 @@ pub struct Test {
 }
 
 pub enum Recipe {
-    /// With the exact length of route asked for, if any.
-    Generate(Request, Option<u32>),
+    Generate(Request),
     /// A fixed input, which the reference answers unless an answer is given.
     Fixed(Data, Option<Data>),
 }
@@ -250,8 +249,8 @@ impl Problem {
                 return Ok((self.open_input(input)?, self.open_answer(answer)?));
             }
             Some(Recipe::Fixed(input, None)) => input.read_clean(LARGEST_MODEL_INPUT)?,
-            Some(Recipe::Generate(request, length)) => {
-                generate(self.model("generate tests")?, request, *length)?.into_bytes()
+            Some(Recipe::Generate(request)) => {
+                generate(self.model("generate tests")?, request)?.into_bytes()
             }
         };
         let answer = (self.model("answer tests")?.solve(&input))
@@ -276,12 +275,11 @@ impl Problem {
     }
 }
 
-pub fn generate(model: &dyn Model, request: &Request, length: Option<u32>) -> Result<String> {
-    match length {
-        Some(moves) => (model.generate_with_length(request, moves))
-            .or_usage(|| format!("cannot make routes of length {moves}")),
-        None => Ok(model.generate(request)),
-    }
+pub fn generate(inputs: &dyn Inputs, request: &Request) -> Result<String> {
+    inputs.generate(request).or_usage(|| match request.length {
+        Some(moves) => format!("cannot make routes of length {moves}"),
+        None => "cannot generate an input".into(),
+    })
 }
 
 /// The position of a kind of input in the model's list.

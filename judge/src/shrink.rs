@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tumble_problems::Model;
+use tumble_problems::Inputs;
 
 use crate::error::Result;
 
@@ -15,7 +15,7 @@ pub trait FirstFailing: FnMut(&[String]) -> Result<Option<usize>> {}
 impl<F: FnMut(&[String]) -> Result<Option<usize>>> FirstFailing for F {}
 
 struct Shrinker<'a, F> {
-    model: &'a dyn Model,
+    inputs: &'a dyn Inputs,
     best: String,
     /// Hashes of inputs known not to do.
     rejected: HashSet<blake3::Hash>,
@@ -24,9 +24,9 @@ struct Shrinker<'a, F> {
 
 /// Ends at a local minimum: an input that no pass can simplify. The path there depends only on
 /// which inputs fail, not on how many are tried at once.
-pub fn shrink(model: &dyn Model, input: String, first_failing: impl FirstFailing) -> Result<()> {
+pub fn shrink(inputs: &dyn Inputs, input: String, first_failing: impl FirstFailing) -> Result<()> {
     let mut shrinker = Shrinker {
-        model,
+        inputs,
         best: input,
         rejected: HashSet::new(),
         first_failing,
@@ -38,7 +38,7 @@ impl<F: FirstFailing> Shrinker<'_, F> {
     fn run(&mut self) -> Result<()> {
         loop {
             let mut progressed = false;
-            for pass in 0..self.model.shrink_passes().len() {
+            for pass in 0..self.inputs.shrink_passes().len() {
                 // What came before a success has mostly been tried, so carry on from there.
                 let mut position = 0;
                 while let Some((at, simpler)) = self.next_success(pass, position)? {
@@ -52,10 +52,10 @@ impl<F: FirstFailing> Shrinker<'_, F> {
     }
 
     fn next_success(&mut self, pass: usize, from: usize) -> Result<Option<(usize, String)>> {
-        let (model, best) = (self.model, self.best.as_bytes());
-        let to_beat = model.complexity(best);
-        let mut candidates = (model.simpler(best, pass).enumerate().skip(from))
-            .filter(|(_, candidate)| model.complexity(candidate.as_bytes()) < to_beat);
+        let (inputs, best) = (self.inputs, self.best.as_bytes());
+        let to_beat = inputs.complexity(best);
+        let mut candidates = (inputs.simpler(best, pass).enumerate().skip(from))
+            .filter(|(_, candidate)| inputs.complexity(candidate.as_bytes()) < to_beat);
         let mut batch_size = FIRST_BATCH;
         loop {
             let hash = |candidate: &String| blake3::hash(candidate.as_bytes());

@@ -15,6 +15,6 @@ mod symmetry;
 mod wording;
 
 pub use bundled::{BUNDLED, bundled_files, model};
-pub use model::{Case, InputError, Kind, MAX_SIZE, Model, Request};
+pub use model::{Case, InputError, Inputs, Kind, MAX_SIZE, Model, Request};
 pub use picture::{Ink, Picture, Span};
 pub use random::Random;

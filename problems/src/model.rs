@@ -1,4 +1,4 @@
-//! The one trait through which the judge knows a problem's inputs.
+//! The traits through which the judge knows a problem's inputs.
 
 use std::ops::Range;
 
@@ -30,16 +30,19 @@ pub struct Kind {
     pub about: &'static str,
 }
 
-/// Everything that a generated input depends on, beside [`Model::version`].
+/// Everything that a generated input depends on, beside [`Inputs::version`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Request {
-    /// A position in [`Model::kinds`]; `None` mixes all kinds within the input.
+    /// A position in [`Inputs::kinds`]; `None` mixes all kinds within the input.
     pub kind: Option<usize>,
     pub seed: u64,
     /// Which input of the seed's sequence, from 0.
     pub index: u64,
     /// How large each case may be, from 1 to [`MAX_SIZE`].
     pub size: u32,
+    /// How many moves every case's answer must have. Overrides `kind`, and exceeds `size` only
+    /// where the length needs the room.
+    pub length: Option<u32>,
 }
 
 /// One of the independent cases (boards) in an input.
@@ -54,31 +57,21 @@ pub struct Case {
 }
 
 /// A problem's inputs. Every method takes any bytes without panicking; those that return no
-/// error give an empty result for an input that [`Model::solve`] refuses.
-pub trait Model: Send + Sync {
+/// error give an empty result for an input that cannot be read.
+pub trait Inputs: Send + Sync {
     /// Rises whenever any [`Request`] starts to give another input.
     fn version(&self) -> u32;
 
     fn kinds(&self) -> &[Kind];
 
-    /// A legal, fair input.
-    fn generate(&self, request: &Request) -> String;
-
-    /// A legal, fair input in which every case's answer has exactly `moves` moves, or else which
-    /// lengths are possible. Ignores [`Request::kind`], and exceeds [`Request::size`] only where
-    /// the length needs the room.
-    fn generate_with_length(&self, request: &Request, moves: u32) -> Result<String, String>;
+    /// A legal, fair input, or else why there is none.
+    fn generate(&self, request: &Request) -> Result<String, String>;
 
     /// Checks the exact format and everything that the statement promises.
     fn validate(&self, input: &[u8]) -> Result<(), InputError>;
 
-    /// The reference's answer. More lenient than [`Model::validate`].
-    fn solve(&self, input: &[u8]) -> Result<String, InputError>;
-
     /// How many cases a legal input holds, without the cost of [`Model::cases`].
     fn count_cases(&self, input: &[u8]) -> usize;
-
-    fn cases(&self, input: &[u8]) -> Vec<Case>;
 
     /// The input's size in a few words: "200 mazes", "one maze of 1×2".
     fn summary(&self, input: &[u8]) -> String;
@@ -93,6 +86,14 @@ pub trait Model: Send + Sync {
     /// candidates that are illegal or no simpler.
     fn simpler<'a>(&'a self, input: &'a [u8], pass: usize)
     -> Box<dyn Iterator<Item = String> + 'a>;
+}
+
+/// A problem that is known in full: its inputs, their answers and their pictures.
+pub trait Model: Inputs {
+    /// The reference's answer. More lenient than [`Inputs::validate`].
+    fn solve(&self, input: &[u8]) -> Result<String, InputError>;
+
+    fn cases(&self, input: &[u8]) -> Vec<Case>;
 
     /// A picture of each case with its answer, for a terminal.
     fn draw(&self, input: &[u8]) -> Vec<Picture>;

@@ -206,12 +206,9 @@ impl RandomOptions {
                 seed,
                 index,
                 size: boards.size(),
+                length: boards.length,
             };
-            Test::new(
-                name(index + 1),
-                Some(Recipe::Generate(request, boards.length)),
-                None,
-            )
+            Test::new(name(index + 1), Some(Recipe::Generate(request)), None)
         };
         problem.replace_tests((0..count).map(test).collect());
         Ok(Some(seed))

@@ -258,8 +258,9 @@ impl Loader<'_, '_> {
                 seed,
                 index,
                 size,
+                length,
             };
-            Recipe::Generate(request, length)
+            Recipe::Generate(request)
         }))
     }
 

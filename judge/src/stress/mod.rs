@@ -68,6 +68,7 @@ impl Search {
             seed: self.seed,
             index,
             size: (per_cent * largest / scale).max(1) as u32,
+            length: self.length,
         }
     }
 }
@@ -82,7 +83,7 @@ pub fn stress(
     let inputs = Inputs {
         count: search.runs.unwrap_or(u64::MAX),
         time: search.time,
-        make: &|index| Ok(generate(model, &search.request(index), search.length)?.into_bytes()),
+        make: &|index| Ok(generate(model, &search.request(index))?.into_bytes()),
     };
     hunt(bench, model, program, inputs, shrink_time)
 }

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 
 use tumble_solver::dicey_maze::{self as solver, NamedMaze, SQUARES_PER_LINE};
 
-use crate::{Case, InputError, Kind, Model, Picture, Request, case_list, figure};
+use crate::{Case, InputError, Inputs, Kind, Model, Picture, Request, case_list, figure};
 
 pub use fair::FairMaze;
 pub use layout::skeleton;
@@ -27,7 +27,7 @@ pub const MAX_MAZES: usize = 200;
 
 pub struct DiceyMaze;
 
-impl Model for DiceyMaze {
+impl Inputs for DiceyMaze {
     fn version(&self) -> u32 {
         1
     }
@@ -37,41 +37,19 @@ impl Model for DiceyMaze {
         &KINDS
     }
 
-    fn generate(&self, request: &Request) -> String {
-        write(&generate::mazes(request))
-    }
-
-    fn generate_with_length(&self, request: &Request, moves: u32) -> Result<String, String> {
-        generate::mazes_with_length(request, moves).map(|mazes| write(&mazes))
+    fn generate(&self, request: &Request) -> Result<String, String> {
+        Ok(write(&match request.length {
+            Some(moves) => generate::mazes_with_length(request, moves)?,
+            None => generate::mazes(request),
+        }))
     }
 
     fn validate(&self, input: &[u8]) -> Result<(), InputError> {
         text::validate(input)
     }
 
-    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
-        Ok(solver::solve(input)?)
-    }
-
     fn count_cases(&self, input: &[u8]) -> usize {
         solver::read(input).map_or(0, |mazes| mazes.len())
-    }
-
-    fn cases(&self, input: &[u8]) -> Vec<Case> {
-        let mut answer_end = 0;
-        let mazes = solver::read(input).unwrap_or_default().into_iter();
-        mazes
-            .map(|located| {
-                let route = located.value.maze.shortest_route();
-                let answer_start = answer_end;
-                answer_end += 1 + route.map_or(1, |route| route.len().div_ceil(SQUARES_PER_LINE));
-                Case {
-                    alone: write(&[located.value]),
-                    input_lines: located.lines,
-                    answer_lines: answer_start..answer_end,
-                }
-            })
-            .collect()
     }
 
     fn summary(&self, input: &[u8]) -> String {
@@ -102,6 +80,29 @@ impl Model for DiceyMaze {
     ) -> Box<dyn Iterator<Item = String> + 'a> {
         let candidates = case_list::simpler(mazes(input), pass, shrink::PASSES, shrink::weight);
         Box::new(candidates.map(|mazes| write(&mazes)))
+    }
+}
+
+impl Model for DiceyMaze {
+    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(solver::solve(input)?)
+    }
+
+    fn cases(&self, input: &[u8]) -> Vec<Case> {
+        let mut answer_end = 0;
+        let mazes = solver::read(input).unwrap_or_default().into_iter();
+        mazes
+            .map(|located| {
+                let route = located.value.maze.shortest_route();
+                let answer_start = answer_end;
+                answer_end += 1 + route.map_or(1, |route| route.len().div_ceil(SQUARES_PER_LINE));
+                Case {
+                    alone: write(&[located.value]),
+                    input_lines: located.lines,
+                    answer_lines: answer_start..answer_end,
+                }
+            })
+            .collect()
     }
 
     fn draw(&self, input: &[u8]) -> Vec<Picture> {

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use tumble_solver::moving_dice::{self as solver, Trip};
 
-use crate::{Case, InputError, Kind, Model, Picture, Request, case_list, figure};
+use crate::{Case, InputError, Inputs, Kind, Model, Picture, Request, case_list, figure};
 
 pub use text::write;
 
@@ -24,7 +24,7 @@ pub const MAX_TOTAL_AREA: u32 = 100_000;
 
 pub struct MovingDice;
 
-impl Model for MovingDice {
+impl Inputs for MovingDice {
     fn version(&self) -> u32 {
         1
     }
@@ -34,36 +34,19 @@ impl Model for MovingDice {
         &KINDS
     }
 
-    fn generate(&self, request: &Request) -> String {
-        write(&generate::trips(request))
-    }
-
-    fn generate_with_length(&self, request: &Request, moves: u32) -> Result<String, String> {
-        generate::trips_with_length(request, moves).map(|trips| write(&trips))
+    fn generate(&self, request: &Request) -> Result<String, String> {
+        Ok(write(&match request.length {
+            Some(moves) => generate::trips_with_length(request, moves)?,
+            None => generate::trips(request),
+        }))
     }
 
     fn validate(&self, input: &[u8]) -> Result<(), InputError> {
         text::validate(input)
     }
 
-    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
-        Ok(solver::solve(input)?)
-    }
-
     fn count_cases(&self, input: &[u8]) -> usize {
         solver::read(input).map_or(0, |trips| trips.len())
-    }
-
-    fn cases(&self, input: &[u8]) -> Vec<Case> {
-        let trips = solver::read(input).unwrap_or_default().into_iter();
-        trips
-            .enumerate()
-            .map(|(position, located)| Case {
-                alone: write(&[located.value]),
-                input_lines: located.lines,
-                answer_lines: position..position + 1,
-            })
-            .collect()
     }
 
     fn summary(&self, input: &[u8]) -> String {
@@ -98,6 +81,24 @@ impl Model for MovingDice {
     ) -> Box<dyn Iterator<Item = String> + 'a> {
         let candidates = case_list::simpler(trips(input), pass, shrink::PASSES, shrink::weight);
         Box::new(candidates.map(|trips| write(&trips)))
+    }
+}
+
+impl Model for MovingDice {
+    fn solve(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(solver::solve(input)?)
+    }
+
+    fn cases(&self, input: &[u8]) -> Vec<Case> {
+        let trips = solver::read(input).unwrap_or_default().into_iter();
+        trips
+            .enumerate()
+            .map(|(position, located)| Case {
+                alone: write(&[located.value]),
+                input_lines: located.lines,
+                answer_lines: position..position + 1,
+            })
+            .collect()
     }
 
     fn draw(&self, input: &[u8]) -> Vec<Picture> {

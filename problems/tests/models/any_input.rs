@@ -61,7 +61,7 @@ proptest! {
         damages in prop::collection::vec((damage(), damage()), 20),
     ) {
         for model in [MAZE, MOVING] {
-            let cases = model.cases(model.generate(&mix(seed, size)).as_bytes());
+            let cases = model.cases(model.generate(&mix(seed, size)).unwrap().as_bytes());
             for (case, (to_input, to_output)) in cases.iter().zip(&damages) {
                 let answer = model.solve(case.alone.as_bytes()).unwrap();
                 let output = String::from_utf8_lossy(&damaged(&answer, to_output)).into_owned();

@@ -56,12 +56,15 @@ pub fn inputs(problem: &str) -> Vec<String> {
                 .flat_map(|pattern| files(problem, pattern)),
         );
         inputs.extend((0..group.count).map(|index| {
-            model.generate(&Request {
-                kind: group.kind.as_ref().map(|name| crate::kind(model, name)),
-                seed: group.seed,
-                index,
-                size: group.size.unwrap_or(MAX_SIZE),
-            })
+            model
+                .generate(&Request {
+                    kind: group.kind.as_ref().map(|name| crate::kind(model, name)),
+                    seed: group.seed,
+                    index,
+                    size: group.size.unwrap_or(MAX_SIZE),
+                    length: None,
+                })
+                .unwrap()
         }));
         assert!(inputs.len() > before, "group {} is empty", group.name);
     }

@@ -61,7 +61,7 @@ fn a_long_board_is_condensed() {
 fn every_picture_fits_a_screen() {
     for (model, most_lines) in [(MAZE, 30), (MOVING, 25)] {
         for size in [1, 40, 100] {
-            for picture in model.draw(model.generate(&mix(4, size)).as_bytes()) {
+            for picture in model.draw(model.generate(&mix(4, size)).unwrap().as_bytes()) {
                 let lines = lines(&picture);
                 let fits =
                     |line: &String| line.chars().count() <= 78 && !line.contains(char::is_control);
@@ -90,7 +90,7 @@ fn an_svg_has_a_card_for_each_case_and_an_arrow_for_each_move() {
     assert!(svg.starts_with("<svg xmlns=") && svg.ends_with("</svg>\n"));
     assert_eq!(svg.matches("rotate(").count(), 10);
     for model in [MAZE, MOVING] {
-        let input = model.generate(&mix(1, 100));
+        let input = model.generate(&mix(1, 100)).unwrap();
         let svg = model.draw_svg(input.as_bytes());
         assert_eq!(
             svg.matches("<g ").count(),

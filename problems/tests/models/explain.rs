@@ -15,7 +15,7 @@ fn assert_explained(model: &dyn Model, case: &str, output: &str, words: &str) {
 #[test]
 fn a_right_answer_needs_no_explanation_whatever_follows() {
     for model in [MAZE, MOVING] {
-        let input = model.generate(&mix(6, 100));
+        let input = model.generate(&mix(6, 100)).unwrap();
         let answer = model
             .solve(input.as_bytes())
             .unwrap()

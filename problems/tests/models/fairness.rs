@@ -9,7 +9,7 @@ use crate::naive::is_strictly_unique;
 use crate::{MAZE, mazes, mix};
 
 fn generated(seed: u64, size: u32) -> impl Iterator<Item = Maze> {
-    mazes(&MAZE.generate(&mix(seed, size)))
+    mazes(&MAZE.generate(&mix(seed, size)).unwrap())
         .into_iter()
         .map(|named| named.maze)
 }

@@ -13,6 +13,7 @@ fn requests(model: &dyn Model, size: u32) -> impl Iterator<Item = Request> {
         seed: 5,
         index: size.into(),
         size,
+        length: None,
     })
 }
 
@@ -28,7 +29,7 @@ fn every_kind_is_legal_at_every_size() {
     for model in [MAZE, MOVING] {
         for size in (0..=20).chain((25..=100).step_by(5)).chain([u32::MAX]) {
             for request in requests(model, size) {
-                let input = model.generate(&request);
+                let input = model.generate(&request).unwrap();
                 assert_eq!(model.validate(input.as_bytes()), Ok(()), "{request:?}");
                 assert!(model.count_cases(input.as_bytes()) >= 10, "{request:?}");
             }
@@ -39,12 +40,14 @@ fn every_kind_is_legal_at_every_size() {
 #[test]
 fn size_bounds_every_board() {
     for (size, maze_side, moving_side) in [(1, 2, 2), (30, 4, 13), (60, 7, 40), (100, 10, 100)] {
-        let boards = requests(MAZE, size).flat_map(|request| mazes(&MAZE.generate(&request)));
+        let boards =
+            requests(MAZE, size).flat_map(|request| mazes(&MAZE.generate(&request).unwrap()));
         assert_eq!(
             longest_side(boards.map(|named| named.maze.board())),
             maze_side
         );
-        let boards = requests(MOVING, size).flat_map(|request| trips(&MOVING.generate(&request)));
+        let boards =
+            requests(MOVING, size).flat_map(|request| trips(&MOVING.generate(&request).unwrap()));
         assert_eq!(longest_side(boards.map(|trip| trip.board)), moving_side);
     }
 }
@@ -63,7 +66,7 @@ fn the_mix_fills_an_input_and_differs_by_seed_and_index() {
         ];
         let inputs: BTreeSet<String> = requests
             .iter()
-            .map(|request| model.generate(request))
+            .map(|request| model.generate(request).unwrap())
             .collect();
         assert_eq!(inputs.len(), requests.len());
         assert!(
@@ -81,8 +84,15 @@ fn a_version_always_generates_the_same_inputs() {
         let requests = [1, 30, 100]
             .into_iter()
             .flat_map(|size| requests(model, size));
-        let mut text: String = requests.map(|request| model.generate(&request)).collect();
-        text += &model.generate_with_length(&mix(1, 100), 20).unwrap();
+        let mut text: String = requests
+            .map(|request| model.generate(&request).unwrap())
+            .collect();
+        text += &model
+            .generate(&Request {
+                length: Some(20),
+                ..mix(1, 100)
+            })
+            .unwrap();
         let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         (
             model.version(),
@@ -98,7 +108,7 @@ fn a_version_always_generates_the_same_inputs() {
 #[test]
 fn a_quarter_of_fresh_mazes_wrap_a_line_and_a_fifth_have_no_route() {
     for seed in 0..20 {
-        let lengths: Vec<_> = mazes(&MAZE.generate(&mix(seed, 100)))
+        let lengths: Vec<_> = mazes(&MAZE.generate(&mix(seed, 100)).unwrap())
             .iter()
             .map(|named| moves(&named.maze))
             .collect();
@@ -120,7 +130,7 @@ fn maze_kinds_are_what_they_say() {
             kind: Some(crate::kind(MAZE, name)),
             ..mix(3, 100)
         };
-        mazes(&MAZE.generate(&request))
+        mazes(&MAZE.generate(&request).unwrap())
             .into_iter()
             .map(|named| named.maze)
     };
@@ -156,7 +166,10 @@ fn maze_kinds_are_what_they_say() {
 fn mazes_of_every_length_can_be_asked_for() {
     for length in (2..=282).step_by(2) {
         let input = MAZE
-            .generate_with_length(&mix(1, length * 37 % 101), length)
+            .generate(&Request {
+                length: Some(length),
+                ..mix(1, length * 37 % 101)
+            })
             .unwrap();
         assert_eq!(MAZE.validate(input.as_bytes()), Ok(()));
         assert!(
@@ -166,7 +179,12 @@ fn mazes_of_every_length_can_be_asked_for() {
         );
     }
     for length in [0, 7, 284, u32::MAX] {
-        let error = MAZE.generate_with_length(&mix(1, 100), length).unwrap_err();
+        let error = MAZE
+            .generate(&Request {
+                length: Some(length),
+                ..mix(1, 100)
+            })
+            .unwrap_err();
         assert!(error.ends_with("an even length from 2 to 282"), "{error}");
     }
 }
@@ -174,7 +192,12 @@ fn mazes_of_every_length_can_be_asked_for() {
 #[test]
 fn trips_of_every_length_can_be_asked_for() {
     for (length, size) in (0..=198).flat_map(|length| [(length, 1), (length, 100)]) {
-        let input = MOVING.generate_with_length(&mix(1, size), length).unwrap();
+        let input = MOVING
+            .generate(&Request {
+                length: Some(length),
+                ..mix(1, size)
+            })
+            .unwrap();
         assert_eq!(MOVING.validate(input.as_bytes()), Ok(()));
         assert!(
             trips(&input)
@@ -182,14 +205,19 @@ fn trips_of_every_length_can_be_asked_for() {
                 .all(|trip| trip.fewest_rolls() == Some(length))
         );
     }
-    let error = MOVING.generate_with_length(&mix(1, 100), 199).unwrap_err();
+    let error = MOVING
+        .generate(&Request {
+            length: Some(199),
+            ..mix(1, 100)
+        })
+        .unwrap_err();
     assert!(error.ends_with("from 0 to 198"), "{error}");
 }
 
 #[test]
 fn cases_tile_the_input_and_the_answer() {
     for model in [MAZE, MOVING] {
-        let input = model.generate(&mix(9, 100));
+        let input = model.generate(&mix(9, 100)).unwrap();
         let answer = model.solve(input.as_bytes()).unwrap();
         let [input_lines, answer_lines] =
             [&input, &answer].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
@@ -212,7 +240,7 @@ fn cases_tile_the_input_and_the_answer() {
 #[test]
 fn summaries_count_and_measure() {
     assert_eq!(
-        MAZE.summary(MAZE.generate(&mix(1, 1)).as_bytes()),
+        MAZE.summary(MAZE.generate(&mix(1, 1)).unwrap().as_bytes()),
         "200 mazes"
     );
     assert_eq!(MAZE.summary(b"M 1 2 1 1 1 2 -1 1 END"), "one maze of 1×2");

@@ -40,6 +40,7 @@ fn mix(seed: u64, size: u32) -> Request {
         seed,
         index: 0,
         size,
+        length: None,
     }
 }
 

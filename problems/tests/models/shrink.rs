@@ -42,7 +42,7 @@ fn shrink(model: &dyn Model, mut input: String, fails: &dyn Fn(&str) -> bool) ->
 /// What the first few failing inputs of the largest size shrink to.
 fn minima(model: &dyn Model, fails: &dyn Fn(&str) -> bool) -> Vec<String> {
     let failing = (0..30)
-        .map(|seed| model.generate(&mix(seed, 100)))
+        .map(|seed| model.generate(&mix(seed, 100)).unwrap())
         .filter(|input| fails(input));
     let minima: Vec<String> = failing
         .take(5)
