@@ -155,7 +155,8 @@ impl File {
         let path = folder.join(&name);
         let (fingerprint, on_disk) = (manifest::fingerprint(blob.hash()?), fingerprint_of(&path)?);
         let write = || {
-            let mut draft = draft_beside(&path)?;
+            // At the top, so that a refusal leaves no group's folder behind.
+            let mut draft = draft_beside(&folder.join("test"))?;
             blob.write_to(&mut draft).map(|()| draft.into_temp_path())
         };
         let is_needed = intent != Intent::Check && on_disk.as_ref() != Some(&fingerprint);
@@ -226,7 +227,9 @@ fn commit(
     let writing = || format!("cannot write in {}", escape_path(folder));
     for file in files {
         if let Some(draft) = file.draft {
-            draft.persist(folder.join(&file.name)).or_usage(writing)?;
+            let path = folder.join(&file.name);
+            fs::create_dir_all(path.parent().unwrap_or(folder)).or_usage(writing)?;
+            draft.persist(path).or_usage(writing)?;
         }
     }
     // Backwards, so that an input goes before its answer.

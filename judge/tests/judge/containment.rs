@@ -34,7 +34,9 @@ fn try_in(place: &Place, input: &str, attempt: &str) {
 
 fn try_on_file(file: &str, attempt: &str) {
     for place in every_place() {
-        place.write("diary.txt", "secret");
+        place
+            .write("diary.txt", "secret")
+            .write(".cache/entries/rival/src/a.c", "secret");
         try_in(&place, place.path(file).to_str().unwrap(), attempt);
     }
 }
@@ -61,7 +63,12 @@ fn floods_stop_at_256_tasks() {
 #[test]
 #[ignore = "needs both sandbox tiers"]
 fn answers_and_the_users_files_cannot_be_read() {
-    for file in ["tests/1.ans", "diary.txt", "tests", ".cache/entries"] {
+    for file in [
+        "tests/1.ans",
+        "diary.txt",
+        "tests",
+        ".cache/entries/rival/src/a.c",
+    ] {
         try_on_file(file, "return open(target, O_RDONLY) >= 0;");
     }
     try_on_file(

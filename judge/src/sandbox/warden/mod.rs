@@ -30,6 +30,8 @@ use super::Tier;
 use super::pin::Pin;
 use super::protocol::{Channel, Reply, Request, Setup, WARDEN_FLAG};
 
+const TIME_SLICE_NANOSECONDS: u64 = 500_000;
+
 struct Warden {
     tier: Tier,
     /// Where the seccomp filter sends the calls that need vetting.
@@ -118,6 +120,7 @@ impl Warden {
             process::set_child_subreaper(Some(process::getpid()))?;
             scratch = Scratch::inside(Path::new(&setup.temporary_folder))?;
         }
+        ask_for_prompt_wakings();
         if tier == Tier::Landlock {
             ruleset = Some(landlock::ruleset(&setup.view, scratch.path())?);
             drop_capabilities()?;
@@ -148,6 +151,23 @@ fn restore_signals() {
         libc::sigemptyset(&mut none);
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
     }
+}
+
+/// Since Linux 6.12, a thread with a short time slice gets a core at once when it wakes, so a
+/// program that keeps every core busy cannot delay its own end. Programs do not inherit this.
+fn ask_for_prompt_wakings() {
+    let attributes = libc::sched_attr {
+        size: size_of::<libc::sched_attr>() as u32,
+        sched_policy: libc::SCHED_OTHER as u32,
+        sched_flags: libc::SCHED_FLAG_RESET_ON_FORK as u64,
+        sched_nice: process::getpriority_process(None).unwrap_or(0),
+        sched_priority: 0,
+        sched_runtime: TIME_SLICE_NANOSECONDS,
+        sched_deadline: 0,
+        sched_period: 0,
+    };
+    // SAFETY: the structure outlives the call and states its own size.
+    unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0) };
 }
 
 /// With no new privileges allowed, even root's programs then get none back from `exec`.

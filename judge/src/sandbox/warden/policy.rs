@@ -166,7 +166,7 @@ pub fn rules(tier: Tier, key: u64, can_vet: bool) -> Vec<Rule> {
     for call in [SYS_memfd_create, SYS_shmget, SYS_shmat, SYS_shmctl] {
         rules.push(keyed(call, vet_or(Refuse(ENOSYS))));
     }
-    rules.extend([SYS_mount, SYS_umount2].map(|call| keyed(call, Refuse(EPERM))));
+    rules.extend([SYS_mount, SYS_umount2, SYS_setpriority].map(|call| keyed(call, Refuse(EPERM))));
     rules
 }
 

@@ -116,6 +116,14 @@ pub fn has_group(group: i32) -> bool {
     group as u32 != std::process::id() && census().processes.into_iter().any(holds)
 }
 
+/// Of every thread in the group that `leader` started.
+pub fn lower_priority(leader: i32) {
+    const NICENESS: usize = 10;
+    let arguments = [libc::PRIO_PGRP as usize, leader as usize, NICENESS];
+    // SAFETY: `setpriority` takes no pointers.
+    let _ = unsafe { keyed(libc::SYS_setpriority, arguments) };
+}
+
 /// Kills at least the warden's children. Their own children pass to it, for the next call.
 pub fn kill_children() {
     // SAFETY: `kill` takes no pointers.

@@ -19,7 +19,9 @@ use crate::sandbox::pin::Pin;
 use crate::sandbox::{Command, Exit, Limits, Measurement, Stop};
 
 const LOOK_EVERY: Duration = Duration::from_millis(2);
-const SHORTEST_WAIT: Duration = Duration::from_micros(250);
+/// With so little CPU time left, a program with many threads must not keep the warden waiting.
+const LAST_STRETCH: Duration = Duration::from_millis(40);
+const TRICKLE_WAIT: Duration = Duration::from_micros(250);
 /// Where forks are not vetted, a flood is ended at this many times the limit.
 const FLOOD_FACTOR: usize = 4;
 /// As a multiple of the wall limit.
@@ -100,7 +102,7 @@ impl Run<'_> {
         loop {
             let mut timeout = next_look.saturating_duration_since(Instant::now());
             if errors_trickle {
-                timeout = timeout.min(SHORTEST_WAIT);
+                timeout = timeout.min(TRICKLE_WAIT);
             }
             let sources = [
                 Some(self.main.handle.as_fd()),
@@ -130,7 +132,10 @@ impl Run<'_> {
                     return Ok(Some(stop));
                 }
                 let cpu_left = self.limits.cpu.saturating_sub(self.meter.cpu);
-                next_look = Instant::now() + (cpu_left / 8).clamp(SHORTEST_WAIT, LOOK_EVERY);
+                if cpu_left < LAST_STRETCH && self.calls.has_forked() {
+                    processes::lower_priority(self.main.id);
+                }
+                next_look = Instant::now() + (cpu_left / 8).clamp(LOOK_EVERY / 2, LOOK_EVERY);
             }
         }
     }

@@ -1,0 +1,54 @@
+//! Every speed target, each against a baseline measured in the same run:
+//!
+//!     cargo bench -p tumble-judge [-- SECTION...]
+//!
+//! `docs/benchmarks.md` has the method and the current figures.
+
+mod comparing;
+mod compiling;
+mod lab;
+mod solver;
+mod spawning;
+mod stressing;
+
+use std::process::ExitCode;
+
+use lab::Lab;
+
+type Section = fn(&mut Lab);
+
+const SECTIONS: [(&str, Section); 8] = [
+    ("solver", solver::against_published),
+    ("spawn", spawning::against_bare_spawn),
+    ("rivals", spawning::against_rivals),
+    ("scale", spawning::at_scale),
+    ("limit", spawning::cpu_limit),
+    ("compare", comparing::against_cmp),
+    ("compile", compiling::against_plain_gcc),
+    ("stress", stressing::dice),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    if let Some(unknown) = wanted
+        .iter()
+        .find(|name| SECTIONS.iter().all(|section| section.0 != *name))
+    {
+        eprintln!(
+            "no section {unknown}; there are {:?}",
+            SECTIONS.map(|section| section.0)
+        );
+        return ExitCode::from(2);
+    }
+    let mut lab = Lab::new();
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("{name}");
+            section(&mut lab);
+        }
+    }
+    lab.conclude()
+}

@@ -1,0 +1,164 @@
+//! What the judge adds to each run.
+
+use std::fs;
+use std::time::{Duration, SystemTime};
+
+use crate::lab::{Lab, Target, median};
+
+const SUM: &str = "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b) == 2) printf(\"%ld\\n\", a + b); }";
+const TESTS: usize = 1000;
+
+/// A static program starts fastest, so it shows the judge's share at its largest.
+fn prepare(lab: &Lab, folder: &str, tests: usize, answer_ending: &str) {
+    lab.write("sum.c", SUM);
+    lab.run("cc -O2 -static sum.c -o sum", 0);
+    for test in 1..=tests {
+        lab.write(&format!("{folder}/{test}.in"), format!("{test} 1\n"));
+        lab.write(
+            &format!("{folder}/{test}.{answer_ending}"),
+            format!("{}\n", test + 1),
+        );
+    }
+}
+
+pub fn against_bare_spawn(lab: &mut Lab) {
+    prepare(lab, "tiny", TESTS, "out");
+    lab.write("spawn_loop.c", include_str!("spawn_loop.c"));
+    lab.run("cc -O2 spawn_loop.c -o spawn_loop", 0);
+    for tier in ["namespaces", "landlock"] {
+        let judge = |workers| format!("judge run ./sum -p tiny --sandbox {tier} -j {workers}");
+        let [bare, one, two] = lab.race(
+            11,
+            [
+                &format!("./spawn_loop ./sum tiny {TESTS}"),
+                &judge(1),
+                &judge(2),
+            ],
+        );
+        lab.ratio(
+            &format!("-j 1 / bare spawn, 1,000 tiny tests, {tier}"),
+            one,
+            bare,
+            Target::AtMost(1.5),
+        );
+        lab.ratio(
+            &format!("-j 1 / -j 2, {tier}"),
+            one,
+            two,
+            Target::AtLeast(1.7),
+        );
+    }
+}
+
+pub fn against_rivals(lab: &mut Lab) {
+    prepare(lab, "tiny", TESTS, "out");
+    prepare(lab, "package/data/secret", TESTS, "ans");
+    let settings = "problem_format_version: 2025-09\nname: Sum\nuuid: 8ee7605a-26db-897d-15c8-b72d4e1bfcbb\n\
+                    limits:\n  time_limit: 2\n  code: 4096\n";
+    lab.write("package/problem.yaml", settings);
+    lab.write("package/statement/problem.en.tex", "\\problemname{Sum}\n");
+    lab.write("package/submissions/accepted/sum/run", "");
+    lab.run("cp -p sum package/submissions/accepted/sum/run", 0);
+    // With a fresh entry for each of its packages, `oj` does not look for updates.
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let entry = serde_json::json!({ "time": now, "version": "0.0.0" });
+    let versions =
+        serde_json::json!({ "online-judge-tools": entry, "online-judge-api-client": entry });
+    lab.write("cache/online-judge-tools/pypi.json", versions.to_string());
+
+    for (rival, line, success) in [
+        ("oj", "oj test -c ./sum -d tiny", "test success: 1000 cases"),
+        (
+            "bt",
+            "sh -c 'cd package; bt run --no-generate --no-bar -j 1 2>&1 | grep \" AC \"'",
+            " AC ",
+        ),
+    ] {
+        let what = format!("{rival} / judge, 1,000 tiny tests, -j 1");
+        if lab.command(&format!("{rival} --help")).output().is_err() {
+            lab.cannot_measure(&what, "pip install online-judge-tools bapctools setuptools");
+            continue;
+        }
+        assert!(lab.run(line, 0).contains(success), "{line}");
+        let [theirs, ours] = lab.race(3, [line, "judge run ./sum -p tiny -j 1"]);
+        lab.ratio(&what, theirs, ours, Target::AtLeast(5.0));
+    }
+}
+
+pub fn at_scale(lab: &mut Lab) {
+    prepare(lab, "tiny", TESTS, "out");
+    prepare(lab, "many", 10 * TESTS, "out");
+    let lines = [
+        "judge run ./sum -p tiny -j 1 --json",
+        "judge run ./sum -p many -j 1 --json",
+    ];
+    let [few, many] = lab.race(3, lines);
+    lab.ratio(
+        "10,000 tests / 1,000 tests",
+        many,
+        few,
+        Target::AtMost(12.0),
+    );
+    let peak = peak_mib(lab, lines[1]);
+    lab.figure(
+        "the judge's own memory, 10,000 tests",
+        peak,
+        "MiB",
+        Target::AtMost(50.0),
+    );
+}
+
+/// The highest that the kernel's high-water mark for the one process is seen to go.
+pub fn peak_mib(lab: &Lab, line: &str) -> f64 {
+    let mut judge = lab
+        .command(line)
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut kib: f64 = 0.0;
+    while judge.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
+        let mark = status
+            .split("VmHWM:")
+            .nth(1)
+            .and_then(|rest| rest.split_whitespace().next());
+        kib = kib.max(mark.map_or(0.0, |mark| mark.parse().unwrap()));
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    kib / 1024.0
+}
+
+pub fn cpu_limit(lab: &mut Lab) {
+    const LIMIT_MS: f64 = 200.0;
+    let spin = "#include <pthread.h>\n#include <unistd.h>\nvoid *spin(void *_) { alarm(9); for (;;) {} }\nint main(void)";
+    for test in 1..=20 {
+        lab.write(&format!("empty/{test}.in"), "");
+        lab.write(&format!("empty/{test}.ans"), "");
+    }
+    for (who, start) in [
+        ("one thread", ""),
+        (
+            "four threads",
+            "pthread_t t; for (int i = 0; i < 3; i++) pthread_create(&t, 0, spin, 0);",
+        ),
+        ("four processes", "fork(); fork();"),
+    ] {
+        lab.write("spin.c", format!("{spin} {{ {start} spin(0); }}"));
+        let result = lab.json(
+            &format!("judge run spin.c -p empty --all -j 1 --time-limit {LIMIT_MS}ms"),
+            1,
+        );
+        let tests = result["submissions"][0]["tests"].as_array().unwrap().iter();
+        let excess: Vec<f64> = tests
+            .map(|test| test["cpu_ms"].as_f64().unwrap() - LIMIT_MS)
+            .collect();
+        let worst = excess.iter().copied().fold(0.0, f64::max);
+        let unit = format!("ms, median {:.1}", median(excess));
+        lab.figure(
+            &format!("CPU time past the limit, worst of 20, {who}"),
+            worst,
+            &unit,
+            Target::AtMost(10.0),
+        );
+    }
+}

@@ -1,0 +1,62 @@
+//! How soon stress gives a small failure, and how many boards it gets through.
+
+use std::fs;
+
+use crate::lab::{Lab, Target, checkout, median, quoted, seconds};
+
+pub fn dice(lab: &mut Lab) {
+    for problem in ["dicey-maze", "moving-dice"] {
+        let submissions = checkout()
+            .join("problems")
+            .join(problem)
+            .join("submissions");
+        let wrong = (["wrong_answer", "presentation_error", "run_time_error"].iter())
+            .flat_map(|folder| fs::read_dir(submissions.join(folder)).unwrap())
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| {
+                path.extension()
+                    .is_some_and(|ending| ending == "c" || ending == "cpp")
+            });
+        let mut times = Vec::new();
+        for program in wrong {
+            let program = quoted(&program);
+            lab.run(&format!("judge run {program} -p {problem}"), 1);
+            let stress = |seed| {
+                seconds(|| {
+                    lab.run(
+                        &format!("judge stress {program} -p {problem} --seed {seed} --for 1m"),
+                        1,
+                    )
+                })
+            };
+            times.push(median((1..=3).map(stress).collect()));
+        }
+        let unit = format!(
+            "s, slowest {:.2}",
+            times.iter().copied().fold(0.0, f64::max)
+        );
+        let what = format!(
+            "{problem}: start to shrunk failure, median of {}",
+            times.len()
+        );
+        lab.figure(&what, median(times), &unit, Target::AtMost(0.5));
+
+        let right = quoted(&submissions.join("accepted/bfs.c"));
+        for (boards, flags, target) in [
+            ("small", "--size 20", Target::AtLeast(50_000.0)),
+            ("mixed", "", Target::None),
+        ] {
+            let hunt = lab.json(
+                &format!("judge stress {right} -p {problem} --seed 1 --for 3s {flags}"),
+                0,
+            );
+            let rate = 1e3 * hunt["cases"].as_f64().unwrap() / hunt["elapsed_ms"].as_f64().unwrap();
+            lab.figure(
+                &format!("{problem}: {boards} boards through bfs.c"),
+                rate,
+                "a second",
+                target,
+            );
+        }
+    }
+}
