@@ -132,9 +132,6 @@ impl Run<'_> {
                     return Ok(Some(stop));
                 }
                 let cpu_left = self.limits.cpu.saturating_sub(self.meter.cpu);
-                if cpu_left < LAST_STRETCH && self.calls.has_forked() {
-                    processes::lower_priority(self.main.id);
-                }
                 next_look = Instant::now() + (cpu_left / 8).clamp(LOOK_EVERY / 2, LOOK_EVERY);
             }
         }
@@ -150,6 +147,9 @@ impl Run<'_> {
         };
         let live = &census.processes;
         (self.meter).look(live, &self.calls.shared, self.limits.memory_bytes);
+        if census.tasks > 1 && self.meter.cpu + LAST_STRETCH > self.limits.cpu {
+            processes::lower_priority(self.main.id);
+        }
         if census.tasks > FLOOD_FACTOR * self.limits.tasks as usize {
             return Some(Stop::Tasks);
         }
