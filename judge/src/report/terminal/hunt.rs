@@ -39,7 +39,7 @@ pub fn hunt(hunt: &Hunt, closing: &Closing) -> String {
         ),
     );
     let effort = format!(
-        "{} ({})",
+        "{} and {}",
         count(hunt.runs, "run"),
         count(hunt.cases, "board")
     );

@@ -58,11 +58,11 @@ fn headline(submission: &Submission, tier: Tier) -> String {
     let (what, cpu, memory) = match submission.first_failure() {
         Some(test) => {
             let passed = submission.count(Verdict::Accepted);
-            let what = format!(
-                "{} on test {}, {passed} of {total} passed",
-                verdict.in_words(),
-                test.name
-            );
+            let tally = match submission.count(Verdict::Skipped) {
+                0 => format!("{passed} of {total} passed"),
+                _ => format!("number {} of {total}", passed + 1),
+            };
+            let what = format!("{} on test {}, {tally}", verdict.in_words(), test.name);
             (what, test.cpu, test.memory_bytes)
         }
         None if verdict == Verdict::Accepted => {
