@@ -1,0 +1,212 @@
+//! Exact integer expressions. A condition is 1 or 0.
+
+use super::state::State;
+use super::syntax::{FieldId, RegisterId};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Expr {
+    Constant(i128),
+    Field(FieldId),
+    Register(RegisterId),
+    /// One of a field's kept values, counted from 0.
+    Element(FieldId, Box<Expr>),
+    /// How often a text holds another, without overlap.
+    Occurrences(FieldId, Vec<u8>),
+    /// 0 or 1, unknown which. Only estimates hold it.
+    Maybe,
+    Apply(Op, Box<[Expr; 2]>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Gcd,
+    /// Of the first operand.
+    Abs,
+    /// Of the first operand.
+    IsPrime,
+    AtMost,
+    Equal,
+    And,
+    Or,
+}
+
+impl Op {
+    pub fn of(self, left: Expr, right: Expr) -> Expr {
+        match (self, &left, &right) {
+            (Op::Multiply, _, Expr::Constant(1)) => return left,
+            (Op::Multiply, Expr::Constant(1), _) => return right,
+            (Op::Add | Op::Subtract, _, Expr::Constant(0)) => return left,
+            (_, Expr::Constant(a), Expr::Constant(b)) => {
+                if let Some(value) = self.apply(*a, *b) {
+                    return Expr::Constant(value);
+                }
+            }
+            _ => {}
+        }
+        Expr::Apply(self, Box::new([left, right]))
+    }
+
+    /// `None` on overflow and on division by zero.
+    #[inline]
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        match self {
+            Op::Add => a.checked_add(b),
+            Op::Subtract => a.checked_sub(b),
+            Op::Multiply => a.checked_mul(b),
+            Op::Divide => floor_divide(a, b),
+            Op::Remainder => a.checked_sub(floor_divide(a, b)?.checked_mul(b)?),
+            Op::Power => a.checked_pow(b.try_into().ok()?),
+            Op::Min => Some(a.min(b)),
+            Op::Max => Some(a.max(b)),
+            Op::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
+            Op::Abs => a.checked_abs(),
+            Op::IsPrime => Some(is_prime(a.max(0).try_into().ok()?).into()),
+            Op::AtMost => Some((a <= b).into()),
+            Op::Equal => Some((a == b).into()),
+            Op::And => Some((a != 0 && b != 0).into()),
+            Op::Or => Some((a != 0 || b != 0).into()),
+        }
+    }
+}
+
+impl Expr {
+    /// `None` on overflow, division by zero, or an index outside its array.
+    #[inline]
+    pub fn value(&self, state: &State) -> Option<i128> {
+        match self {
+            Expr::Constant(value) => Some(*value),
+            Expr::Field(field) => Some(state.values[*field].into()),
+            _ => self.compound_value(state),
+        }
+    }
+
+    fn compound_value(&self, state: &State) -> Option<i128> {
+        match self {
+            Expr::Constant(_) | Expr::Field(_) => self.value(state),
+            Expr::Register(register) => Some(state.registers[*register]),
+            Expr::Element(field, position) => {
+                let position = usize::try_from(position.value(state)?).ok()?;
+                state.kept[*field].get(position).map(|&value| value.into())
+            }
+            Expr::Occurrences(field, needle) => {
+                let text = &state.texts[*field];
+                Some(match needle[..] {
+                    [letter] => memchr::memchr_iter(letter, text).count(),
+                    _ => memchr::memmem::find_iter(text, needle).count(),
+                } as i128)
+            }
+            Expr::Maybe => None,
+            Expr::Apply(op, operands) => match (op, operands[0].value(state)?) {
+                (Op::And, 0) => Some(0),
+                (Op::Or, left) if left != 0 => Some(1),
+                (_, left) => op.apply(left, operands[1].value(state)?),
+            },
+        }
+    }
+
+    pub fn holds(&self, state: &State) -> bool {
+        self.value(state).is_some_and(|value| value != 0)
+    }
+
+    pub fn constant(&self) -> Option<i128> {
+        match self {
+            Expr::Constant(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn plus(self, constant: i128) -> Expr {
+        Op::Add.of(self, Expr::Constant(constant))
+    }
+
+    pub fn negated(self) -> Expr {
+        Op::Equal.of(self, Expr::Constant(0))
+    }
+
+    /// The operands, if this applies `op`.
+    pub fn operands(&self, op: Op) -> Option<&[Expr; 2]> {
+        match self {
+            Expr::Apply(applied, operands) if *applied == op => Some(operands),
+            _ => None,
+        }
+    }
+
+    /// The operands of a chain of `op`, which may be a chain of one.
+    pub fn chain(&self, op: Op) -> Vec<&Expr> {
+        match self.operands(op) {
+            Some([left, right]) => [left.chain(op), right.chain(op)].concat(),
+            None => vec![self],
+        }
+    }
+
+    /// This and all within it.
+    pub fn parts(&self) -> Vec<&Expr> {
+        let (mut parts, mut next) = (vec![self], 0);
+        while let Some(&part) = parts.get(next) {
+            match part {
+                Expr::Apply(_, operands) => parts.extend(operands.iter()),
+                Expr::Element(_, position) => parts.push(position),
+                _ => {}
+            }
+            next += 1;
+        }
+        parts
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = FieldId> {
+        self.parts().into_iter().filter_map(|part| match part {
+            Expr::Field(field) | Expr::Element(field, _) | Expr::Occurrences(field, _) => {
+                Some(*field)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn registers(&self) -> impl Iterator<Item = RegisterId> {
+        self.parts().into_iter().filter_map(|part| match part {
+            Expr::Register(register) => Some(*register),
+            _ => None,
+        })
+    }
+}
+
+pub fn floor_divide(a: i128, b: i128) -> Option<i128> {
+    let quotient = a.checked_div(b)?;
+    Some(quotient - i128::from((a < 0) != (b < 0) && quotient * b != a))
+}
+
+fn gcd(mut a: u128, mut b: u128) -> u128 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+/// Miller and Rabin's test, which the first twelve primes make exact for 64 bits.
+fn is_prime(n: u64) -> bool {
+    const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    if n < 2 || WITNESSES.iter().any(|&prime| n.is_multiple_of(prime)) {
+        return WITNESSES.contains(&n);
+    }
+    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    WITNESSES.iter().all(|&witness| {
+        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
+            times(
+                times(power, power),
+                if odd >> bit & 1 == 1 { witness } else { 1 },
+            )
+        });
+        let squares = std::iter::successors(Some(power), |&x| Some(times(x, x)));
+        power == 1 || squares.take(twos as usize).any(|x| x == n - 1)
+    })
+}

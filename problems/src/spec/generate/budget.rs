@@ -1,0 +1,357 @@
+//! Meets a bound on a sum by construction: each loop shares it out among its passes.
+
+use super::plan::{Demand, Guard, Plan, is_settled_before};
+use super::{Generator, Scale, SumStyle};
+use crate::spec::expr::{Expr, Op};
+use crate::spec::interval::{HUGE, Interval, Outlook};
+use crate::spec::limits;
+use crate::spec::state::State;
+use crate::spec::syntax::{BlockId, Fold, Node, ROOT, RegisterId, Syntax};
+
+/// The least and the most, where there is one.
+type Limits = [Option<Expr>; 2];
+
+/// A sum that a loop shares out.
+#[derive(Debug)]
+pub struct Share {
+    /// The sum so far.
+    spent: Expr,
+    /// For all passes together, at the loop's start.
+    limits: Limits,
+    /// What one pass adds.
+    each: Expr,
+    /// The first of three: the least and the most for this pass, and the sum before it.
+    registers: RegisterId,
+}
+
+/// A sum that a whole column or text is adjusted to.
+#[derive(Debug)]
+pub struct Quota {
+    pub of: Counted,
+    limits: Limits,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Counted {
+    Values,
+    Equal(i64),
+    Letter(u8),
+}
+
+impl Quota {
+    pub fn limits(&self, state: &State) -> Interval {
+        evaluated(&self.limits, state)
+    }
+}
+
+fn evaluated(limits: &Limits, state: &State) -> Interval {
+    let [low, high] = limits
+        .each_ref()
+        .map(|limit| limit.as_ref().and_then(|limit| limit.value(state)));
+    Interval::new(low.unwrap_or(-HUGE), high.unwrap_or(HUGE))
+}
+
+struct Budget<'a> {
+    syntax: &'a Syntax,
+    feeds: Vec<(BlockId, Expr)>,
+    spent: Expr,
+    demand: &'a Demand,
+}
+
+/// Plans for `condition` if it bounds a sum by something that is known before.
+pub fn plan_asserted(
+    plan: &mut Plan,
+    syntax: &Syntax,
+    block: BlockId,
+    condition: &Expr,
+    demand: &Demand,
+) {
+    let Expr::Apply(op @ (Op::AtMost | Op::Equal), sides) = condition else {
+        return;
+    };
+    for side in 0..2 {
+        let (mut feeds, mut spent, mut limit) =
+            (Vec::new(), Expr::Constant(0), sides[1 - side].clone());
+        let mut first_text = usize::MAX;
+        for term in sides[side].chain(Op::Add) {
+            match term {
+                Expr::Register(id)
+                    if syntax.registers[*id].fold == Fold::Sum
+                        && syntax.registers[*id].over == block =>
+                {
+                    feeds.extend(syntax.registers[*id].feeds.iter().cloned());
+                    spent = Op::Add.of(term.clone(), spent);
+                }
+                Expr::Occurrences(field, _) if syntax.fields[*field].block == block => {
+                    feeds.push((block, term.clone()));
+                    first_text = first_text.min(*field);
+                }
+                _ => limit = Op::Subtract.of(limit, term.clone()),
+            }
+        }
+        let mut loops = feeds
+            .iter()
+            .flat_map(|(home, _)| syntax.outwards(*home).take_while(|&inner| inner != block));
+        let is_known = loops.all(|inner| {
+            syntax
+                .owner(inner)
+                .is_none_or(|repeat| is_settled_before(syntax, &limit, repeat))
+        }) && limit.fields().all(|field| field < first_text);
+        if is_known && !feeds.is_empty() {
+            let limits =
+                [1, 0].map(|bounded| (*op == Op::Equal || side == bounded).then(|| limit.clone()));
+            Budget {
+                syntax,
+                feeds,
+                spent,
+                demand,
+            }
+            .plan(plan, block, ROOT, &limits, &Expr::Constant(0));
+        }
+    }
+}
+
+/// Keeps every list within its allowance.
+pub fn plan_limits(plan: &mut Plan, syntax: &Syntax) {
+    for list in limits::lists(syntax) {
+        let allowance = list.allowance(syntax);
+        if list.in_all(syntax).high > allowance {
+            plan.tallies[list.block].push((plan.registers, list.length.clone()));
+            let (spent, demand) = (
+                Expr::Register(plan.registers),
+                &Demand::new(Demand::SIZE, &list.span),
+            );
+            plan.registers += 1;
+            let budget = Budget {
+                syntax,
+                feeds: vec![(list.block, list.length)],
+                spent,
+                demand,
+            };
+            budget.plan(
+                plan,
+                ROOT,
+                ROOT,
+                &[None, Some(Expr::Constant(allowance))],
+                &Expr::Constant(0),
+            );
+        }
+    }
+}
+
+impl Budget<'_> {
+    /// What one run of `block` adds, if anything.
+    fn estimate(&self, block: BlockId) -> Option<Expr> {
+        let own = self
+            .feeds
+            .iter()
+            .filter(|(home, _)| *home == block)
+            .map(|(_, fed)| fed.clone());
+        let inner = self.children(block).into_iter().filter_map(|child| {
+            let runs = self
+                .syntax
+                .owner(child)
+                .map_or(Expr::Maybe, |repeat| repeat.count.clone());
+            Some(Op::Multiply.of(runs, self.estimate(child)?))
+        });
+        own.chain(inner).reduce(|a, b| Op::Add.of(a, b))
+    }
+
+    fn children(&self, block: BlockId) -> Vec<BlockId> {
+        let children = self.syntax.blocks[block]
+            .nodes
+            .iter()
+            .flat_map(|node| match node {
+                Node::Loop(id) => std::slice::from_ref(&self.syntax.loops[*id].body),
+                Node::Choice(choice) => &choice.branches,
+                _ => &[],
+            });
+        children.copied().collect()
+    }
+
+    /// `limits` bound one run of `block`. They are set at the start of `outermost`, when the sum
+    /// is `base`.
+    fn plan(
+        &self,
+        plan: &mut Plan,
+        block: BlockId,
+        outermost: BlockId,
+        limits: &Limits,
+        base: &Expr,
+    ) {
+        let syntax = self.syntax;
+        let Some(estimate) = self.estimate(block) else {
+            return;
+        };
+        let conditions = [
+            limits[0]
+                .clone()
+                .map(|low| Op::AtMost.of(low, estimate.clone())),
+            limits[1]
+                .clone()
+                .map(|high| Op::AtMost.of(estimate.clone(), high)),
+        ];
+        // Past a loop, its fields have their last values, which say nothing of the sum.
+        let children = self.children(block);
+        let fed = children
+            .iter()
+            .filter(|&&child| self.estimate(child).is_some());
+        let first_inner = fed
+            .filter_map(|&child| {
+                syntax
+                    .fields
+                    .iter()
+                    .position(|field| syntax.encloses(child, field.block))
+            })
+            .min();
+        for condition in conditions.into_iter().flatten() {
+            let guards_before: Vec<usize> =
+                plan.fields.iter().map(|field| field.guards.len()).collect();
+            plan.guard_within(syntax, outermost, block, condition, self.demand);
+            for id in first_inner.unwrap_or(usize::MAX)..plan.fields.len() {
+                plan.fields[id].guards.truncate(guards_before[id]);
+            }
+        }
+        if let Expr::Occurrences(field, needle) = &estimate
+            && let [letter] = needle[..]
+        {
+            plan.fields[*field].quotas.push(Quota {
+                of: Counted::Letter(letter),
+                limits: limits.clone(),
+            });
+        }
+
+        let used = Op::Subtract.of(self.spent.clone(), base.clone());
+        let left = limits
+            .clone()
+            .map(|limit| Some(Op::Subtract.of(limit?, used.clone())));
+        for child in children {
+            let Some(each) = self.estimate(child) else {
+                continue;
+            };
+            let Some(id) = syntax.blocks[child].owner else {
+                self.plan(plan, child, outermost, &[None, limits[1].clone()], base);
+                continue;
+            };
+            if let Some((field, of)) = column_sum(&each)
+                && plan.fields[field].column_of == Some(id)
+                && syntax.fields[field].block == child
+            {
+                plan.fields[field].quotas.push(Quota {
+                    of,
+                    limits: left.clone(),
+                });
+                continue;
+            }
+            if let (Expr::Field(count), Some(most)) = (&syntax.loops[id].count, &limits[1])
+                && syntax.fields[*count].block == block
+                && !each.fields().any(|field| field == *count)
+                && each.fields().any(|field| {
+                    plan.fields[field].is_size && syntax.loops[id].fields.contains(&field)
+                })
+            {
+                let condition = Op::AtMost.of(most.clone(), estimate.clone());
+                plan.fields[*count].fills.push(Guard {
+                    condition,
+                    demand: self.demand.clone(),
+                });
+            }
+            let registers = plan.registers;
+            plan.registers += 3;
+            plan.loops[id].shares.push(Share {
+                spent: self.spent.clone(),
+                limits: left.clone(),
+                each,
+                registers,
+            });
+            let inner = [0, 1].map(|side| {
+                limits[side]
+                    .as_ref()
+                    .map(|_| Expr::Register(registers + side))
+            });
+            self.plan(plan, child, child, &inner, &Expr::Register(registers + 2));
+        }
+    }
+}
+
+/// The field, if `each` is one or compares one with a constant.
+fn column_sum(each: &Expr) -> Option<(usize, Counted)> {
+    match (each, each.operands(Op::Equal)) {
+        (Expr::Field(field), _) => Some((*field, Counted::Values)),
+        (_, Some([Expr::Field(field), Expr::Constant(value)])) => {
+            Some((*field, Counted::Equal((*value).try_into().ok()?)))
+        }
+        _ => None,
+    }
+}
+
+/// A [`Share`] in one run of its loop.
+pub struct Account<'a> {
+    share: &'a Share,
+    /// What the sum must be at the loop's end.
+    goal: Interval,
+    each: Interval,
+}
+
+impl<'a> Generator<'a> {
+    /// `next` is the first field of the loop.
+    pub fn open_account(&self, share: &'a Share, next: usize) -> Account<'a> {
+        let spent = Interval::point(share.spent.value(&self.state).unwrap_or(0)).low;
+        let Interval { low, high } = evaluated(&share.limits, &self.state);
+        let each = Outlook::before(next, self.syntax, &self.state).of(&share.each);
+        Account {
+            share,
+            goal: Interval::new(low + spent, high + spent),
+            each,
+        }
+    }
+
+    /// Sets what the next of `passes` remaining passes may add.
+    pub fn allot(&mut self, account: &Account, passes: usize, is_pressed: bool) {
+        let Account { share, goal, each } = account;
+        let spent = Interval::point(share.spent.value(&self.state).unwrap_or(0)).low;
+        let (left, later) = (
+            Interval::new(goal.low - spent, goal.high - spent),
+            Interval::point(passes as i128 - 1).times(*each),
+        );
+        // Beyond these, the later passes could not make up for this one.
+        let hard = Interval::new(left.low - later.high, left.high - later.low);
+        let mut allowed = hard;
+        if !is_pressed && passes > 1 {
+            // In 256ths of an even share.
+            let portion = match self.mood.sum_style {
+                SumStyle::Even => 256,
+                SumStyle::Uneven => self.random.below(513).into(),
+                SumStyle::Greedy if share.limits[0].is_none() => 256 * passes as i128,
+                SumStyle::Greedy => 256,
+            };
+            let whole = 256 * passes as i128;
+            let dither = i128::from(self.random.below(whole as u64));
+            let part = |total: i128| {
+                let spare = (total - later.low - each.low).max(0);
+                each.low
+                    + spare
+                        .checked_mul(portion)
+                        .map_or(spare / whole * portion, |scaled| {
+                            (scaled.min(HUGE) + dither) / whole
+                        })
+            };
+            let low = if share.limits[0].is_some() {
+                part(left.low).min(each.high)
+            } else {
+                -HUGE
+            };
+            let mut high = part(left.high);
+            if self.mood.scale == Scale::Largest || self.mood.is_full {
+                high = high.max(left.high - later.high);
+            }
+            allowed.low = low.min(hard.high).max(hard.low);
+            allowed.high = high.max(allowed.low).min(hard.high);
+        }
+        self.state.registers[share.registers..][..3].copy_from_slice(&[
+            allowed.low,
+            allowed.high,
+            spent,
+        ]);
+    }
+}

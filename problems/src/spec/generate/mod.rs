@@ -1,0 +1,259 @@
+//! Makes legal inputs: by construction where it can, and else by a bounded search.
+
+mod budget;
+mod column;
+mod graph;
+mod mood;
+mod plan;
+mod repeat;
+mod scalar;
+mod style;
+mod text;
+
+use foldhash::HashSet;
+
+use super::limits;
+use super::number;
+use super::read::read;
+use super::state::State;
+use super::syntax::{BlockId, Choice, Chooser, FieldId, Node, ROOT, Role, Syntax};
+use crate::{Random, Request};
+use mood::{Mood, Scale, SumStyle};
+use plan::Demand;
+use style::Style;
+
+pub use mood::KINDS;
+pub use plan::Plan;
+pub use repeat::fingerprint;
+
+/// Raise it whenever a request starts to give another input.
+pub const VERSION: u32 = 1;
+
+/// How often the whole input is started again.
+const ATTEMPTS: u32 = 3000;
+/// How much work may be thrown away, beyond that of a few whole inputs.
+const WASTE: usize = 2_000_000;
+
+/// The constraint that an attempt could not meet.
+type Made<T = ()> = Result<T, Demand>;
+
+struct Generator<'a> {
+    syntax: &'a Syntax,
+    plan: &'a Plan,
+    random: Random,
+    mood: Mood,
+    state: State,
+    out: Vec<u8>,
+    is_line_start: bool,
+    fields: Vec<FieldState>,
+    /// For each loop, its current count and pass.
+    counts: Vec<usize>,
+    passes: Vec<usize>,
+    /// How likely each branch is, or 0 before it is first needed.
+    weights: Vec<u8>,
+    /// Failed attempts at all that is under way.
+    retries: u32,
+    /// Whether the innermost pass has failed before.
+    is_retrying_pass: bool,
+    /// Values made and conditions tested so far.
+    work: usize,
+    /// The part of `work` that failed passes did, in this attempt at the whole input.
+    waste: usize,
+}
+
+#[derive(Default, Clone)]
+struct FieldState {
+    style: Option<Style>,
+    /// Values drawn ahead for the current loop.
+    column: Vec<i64>,
+    /// The values, or hashes of texts, that a distinct field without a column has had.
+    used: HashSet<u64>,
+}
+
+pub fn generate(syntax: &Syntax, plan: &Plan, request: &Request) -> Result<String, String> {
+    let mut random = Random::new(request.seed, request.index);
+    let mut generator = Generator {
+        syntax,
+        plan,
+        mood: Mood::new(request, &mut random),
+        random,
+        state: State::new(syntax, plan.registers),
+        out: Vec::with_capacity(256),
+        is_line_start: true,
+        fields: vec![FieldState::default(); syntax.fields.len()],
+        counts: vec![0; syntax.loops.len()],
+        passes: vec![0; syntax.loops.len()],
+        weights: vec![0; syntax.blocks.len()],
+        retries: 0,
+        is_retrying_pass: false,
+        work: 0,
+        waste: 0,
+    };
+    match generator.search() {
+        Ok(()) => String::from_utf8(generator.out).map_err(|error| error.to_string()),
+        Err(Demand { wording, span }) => {
+            let line = 1 + syntax.text[..span.start].matches('\n').count();
+            let demand = wording.replace("{}", &syntax.quote(&span));
+            Err(format!(
+                "found no input in which {demand} (line {line} of the spec); if there is one, narrow the ranges towards it"
+            ))
+        }
+    }
+}
+
+impl Generator<'_> {
+    fn search(&mut self) -> Made {
+        let mut failures: Vec<(Demand, u32)> = Vec::new();
+        let mut longest = 0;
+        for attempt in 1..=ATTEMPTS {
+            let before = self.work;
+            let Err(demand) = self.block(ROOT).and_then(|()| self.check_reading()) else {
+                return Ok(());
+            };
+            match failures
+                .iter_mut()
+                .find(|(known, _)| known.span == demand.span)
+            {
+                Some((_, times)) => *times += 1,
+                None => failures.push((demand, 1)),
+            }
+            let cost = self.work - before;
+            (longest, self.waste) = (self.out.len().max(longest), 0);
+            if self.work > 12 * WASTE + 8 * longest {
+                break;
+            }
+            self.mood.relent(attempt, cost, &mut self.random);
+            self.out.clear();
+            self.state = State::new(self.syntax, self.plan.registers);
+            self.fields.fill(FieldState::default());
+            self.weights.fill(0);
+            (self.is_line_start, self.is_retrying_pass, self.retries) =
+                (true, false, attempt.min(8));
+        }
+        let commonest = failures.into_iter().max_by_key(|(_, times)| *times);
+        Err(commonest.map_or(Demand::new(Demand::VALUE, &(0..0)), |(demand, _)| demand))
+    }
+
+    /// Branches that look alike may be read otherwise than they were meant.
+    fn check_reading(&mut self) -> Made {
+        if self.syntax.is_ambiguous && read(self.syntax, &self.out, || ()).is_err() {
+            self.work += WASTE;
+            let mut nodes = self.syntax.blocks.iter().flat_map(|block| &block.nodes);
+            let span = nodes.find_map(|node| match node {
+                Node::Choice(Choice {
+                    by: Chooser::Trial,
+                    span,
+                    ..
+                }) => Some(span.clone()),
+                _ => None,
+            });
+            return Err(Demand::new(
+                "the branches of `{}` can be told apart",
+                &span.unwrap_or_default(),
+            ));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn block(&mut self, block: BlockId) -> Made {
+        let syntax = self.syntax;
+        self.state.enter_block(syntax, block);
+        for node in &syntax.blocks[block].nodes {
+            match node {
+                Node::Field(id) => self.field(*id)?,
+                Node::Literal(text) => {
+                    self.separate();
+                    self.out.extend_from_slice(text.as_bytes());
+                }
+                Node::EndLine => self.end_line(),
+                Node::Loop(id) => self.repeat(*id)?,
+                Node::Choice(choice) => self.choice(choice)?,
+                Node::Assert(id) => {
+                    let assert = &syntax.asserts[*id];
+                    if !assert.condition.holds(&self.state) {
+                        return Err(Demand::new(Demand::ASSERT, &assert.span));
+                    }
+                }
+                Node::Feed(register, expr) => {
+                    let fed = self.state.feed(syntax, *register, expr);
+                    fed.ok_or_else(|| {
+                        Demand::new(Demand::VALUE, &syntax.registers[*register].span)
+                    })?;
+                }
+            }
+        }
+        for (register, length) in &self.plan.tallies[block] {
+            self.state.registers[*register] += length
+                .value(&self.state)
+                .unwrap_or(0)
+                .clamp(0, limits::ITEMS);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn separate(&mut self) {
+        self.work += 1;
+        if !std::mem::replace(&mut self.is_line_start, false) {
+            self.out.push(b' ');
+        }
+    }
+
+    #[inline]
+    fn end_line(&mut self) {
+        self.out.push(b'\n');
+        self.is_line_start = true;
+    }
+
+    #[inline]
+    fn field(&mut self, id: FieldId) -> Made {
+        let field = &self.syntax.fields[id];
+        if let Role::Text(text) = &field.role {
+            return self.text(id, text);
+        }
+        let value = self.number(id)?;
+        self.state.record(self.syntax, id, value);
+        self.separate();
+        number::write(&mut self.out, value, field.range.decimals);
+        Ok(())
+    }
+
+    fn choice(&mut self, choice: &Choice) -> Made {
+        let taken = match &choice.by {
+            Chooser::Condition(condition) => {
+                let value = condition
+                    .value(&self.state)
+                    .ok_or_else(|| Demand::new(Demand::VALUE, &choice.span))?;
+                choice.branches[usize::from(value == 0)]
+            }
+            _ if self.is_retrying_pass => self.random.pick(&choice.branches),
+            _ => self.weighted_branch(&choice.branches),
+        };
+        self.block(taken)
+    }
+
+    fn weighted_branch(&mut self, branches: &[BlockId]) -> BlockId {
+        if self.weights[branches[0]] == 0 {
+            let is_even = self.mood.scale == Scale::Largest || self.random.chance(50);
+            for &branch in branches {
+                self.weights[branch] = if is_even {
+                    1
+                } else {
+                    self.random.pick(&[1, 4, 4, 16])
+                };
+            }
+        }
+        let weight = |branch: BlockId| u64::from(self.weights[branch]);
+        let mut ticket = self
+            .random
+            .below(branches.iter().map(|&branch| weight(branch)).sum());
+        let won = branches.iter().find(|&&branch| {
+            ticket
+                .checked_sub(weight(branch))
+                .map(|rest| ticket = rest)
+                .is_none()
+        });
+        won.copied().unwrap_or(branches[0])
+    }
+}

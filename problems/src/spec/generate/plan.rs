@@ -1,0 +1,418 @@
+//! What the generator works out about a spec in advance.
+//!
+//! Every constraint becomes a guard on the fields that it involves, so that a field is drawn only
+//! from values that leave the constraint a chance.
+
+use super::budget::{self, Quota, Share};
+use crate::spec::error::Span;
+use crate::spec::expr::{Expr, Op};
+use crate::spec::interval::Outlook;
+use crate::spec::limits;
+use crate::spec::syntax::{
+    BlockId, FieldId, Graph, Loop, LoopId, Node, ROOT, RegisterId, Role, Syntax,
+};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub fields: Vec<FieldPlan>,
+    pub loops: Vec<LoopPlan>,
+    /// For each block, what it adds to the generator's own registers.
+    pub tallies: Vec<Vec<(RegisterId, Expr)>>,
+    /// The spec's and the generator's together.
+    pub registers: usize,
+    /// Whether anything in the input varies in length, but for the number of cases.
+    pub has_sizes: bool,
+    pub cases: Option<LoopId>,
+}
+
+#[derive(Debug, Default)]
+pub struct FieldPlan {
+    pub guards: Vec<Guard>,
+    /// It decides how long the input is.
+    pub is_size: bool,
+    /// It occurs once in a case.
+    pub is_scalar: bool,
+    /// It counts the edges of a graph.
+    pub counts_edges: bool,
+    /// It shares a limit with a later size, as in `n*m <= 1e6`.
+    pub has_rival: bool,
+    /// The loop at whose start all its values are drawn together.
+    pub column_of: Option<LoopId>,
+    pub quotas: Vec<Quota>,
+    /// For a count of cases: each can hold only if there are enough of them to use up a sum.
+    pub fills: Vec<Guard>,
+}
+
+#[derive(Debug, Default)]
+pub struct LoopPlan {
+    pub shares: Vec<Share>,
+    pub columns: Vec<FieldId>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Guard {
+    pub condition: Expr,
+    pub demand: Demand,
+}
+
+/// A constraint, for naming it when no input meets it.
+#[derive(Debug, Clone)]
+pub struct Demand {
+    /// A sentence with `{}` for the text.
+    pub wording: &'static str,
+    pub span: Span,
+}
+
+impl Demand {
+    pub const ASSERT: &str = "`{}` holds";
+    pub const RANGE: &str = "`{}` allows a value";
+    pub const COUNT: &str = "the count `{}` is 0 or more";
+    pub const DISTINCT: &str = "`{}` allows enough distinct values";
+    pub const PASSES: &str = "the passes of `repeat {}` are distinct";
+    pub const GRAPH: &str = "there is a graph `{}`";
+    pub const SENTINEL: &str = "no pass of `repeat {}` looks like its end";
+    pub const SIZE: &str = "`{}` keeps the input within the limit on its size";
+    pub const VALUE: &str = "`{}` has a value";
+
+    pub fn new(wording: &'static str, span: &Span) -> Self {
+        Self {
+            wording,
+            span: span.clone(),
+        }
+    }
+}
+
+/// Whether `expr` has one value throughout `repeat`, known at its start.
+pub fn is_settled_before(syntax: &Syntax, expr: &Expr, repeat: &Loop) -> bool {
+    expr.fields().all(|field| field < repeat.fields.start)
+        && expr
+            .registers()
+            .all(|id| syntax.registers[id].settled_at <= repeat.fields.start)
+}
+
+/// The fields in `expr`, those in their bounds, and so on.
+fn influences(syntax: &Syntax, expr: &Expr) -> Vec<FieldId> {
+    let mut is_in = vec![false; syntax.fields.len()];
+    expr.fields().for_each(|field| is_in[field] = true);
+    for id in (0..is_in.len()).rev() {
+        if is_in[id] {
+            syntax.fields[id]
+                .range
+                .bounds()
+                .flat_map(Expr::fields)
+                .for_each(|field| is_in[field] = true);
+        }
+    }
+    (0..is_in.len()).filter(|&id| is_in[id]).collect()
+}
+
+/// At least as many as the values of a number field throughout `repeat`.
+fn room(syntax: &Syntax, id: FieldId, repeat: &Loop) -> Expr {
+    let field = &syntax.fields[id];
+    let step = Expr::Constant(field.range.step.into());
+    let between = |low, high| {
+        Op::Divide
+            .of(Op::Subtract.of(high, low), step.clone())
+            .plus(1)
+    };
+    let widest = between(
+        Expr::Constant(field.hull.low),
+        Expr::Constant(field.hull.high),
+    );
+    if !field
+        .range
+        .bounds()
+        .all(|bound| is_settled_before(syntax, bound, repeat))
+    {
+        return widest;
+    }
+    let pieces = field
+        .range
+        .pieces
+        .iter()
+        .map(|[low, high]| Op::Max.of(between(low.clone(), high.clone()), Expr::Constant(0)));
+    pieces
+        .reduce(|a, b| Op::Add.of(a, b))
+        .map_or(widest.clone(), |all| Op::Min.of(all, widest))
+}
+
+/// The most edges that `graph` can have.
+fn capacity(graph: &Graph) -> Expr {
+    let (n, shape) = (|| graph.vertices.clone(), graph.shape);
+    let over = |expr, divisor| Op::Divide.of(expr, Expr::Constant(divisor));
+    let pairs = match shape.bipartite {
+        true => over(Op::Multiply.of(n(), n()), 4),
+        false => over(Op::Multiply.of(n(), n().plus(-1)), 2),
+    };
+    let times = |expr, factor| Op::Multiply.of(expr, Expr::Constant(factor));
+    match shape.simple {
+        _ if shape.acyclic && !shape.directed => Op::Max.of(n().plus(-1), Expr::Constant(0)),
+        true => times(
+            pairs,
+            if shape.directed && !shape.acyclic {
+                2
+            } else {
+                1
+            },
+        ),
+        false if shape.acyclic || shape.bipartite => {
+            times(Op::Max.of(n().plus(-1), Expr::Constant(0)), limits::ITEMS)
+        }
+        false => times(n(), limits::ITEMS),
+    }
+}
+
+impl Plan {
+    pub fn new(syntax: &Syntax) -> Self {
+        let mut plan = Self {
+            fields: syntax.fields.iter().map(|_| FieldPlan::default()).collect(),
+            loops: syntax.loops.iter().map(|_| LoopPlan::default()).collect(),
+            tallies: vec![Vec::new(); syntax.blocks.len()],
+            registers: syntax.registers.len(),
+            has_sizes: false,
+            cases: syntax.cases(),
+        };
+        plan.classify(syntax);
+        for id in 0..syntax.fields.len() {
+            plan.guard_range(syntax, id);
+        }
+        for repeat in &syntax.loops {
+            plan.guard_loop(syntax, repeat);
+        }
+        for assert in &syntax.asserts {
+            let demand = Demand::new(Demand::ASSERT, &assert.span);
+            for condition in assert.condition.chain(Op::And) {
+                plan.guard(syntax, assert.block, condition.clone(), &demand);
+                budget::plan_asserted(&mut plan, syntax, assert.block, condition, &demand);
+            }
+        }
+        budget::plan_limits(&mut plan, syntax);
+        plan
+    }
+
+    fn classify(&mut self, syntax: &Syntax) {
+        let vertices = syntax
+            .loops
+            .iter()
+            .filter_map(|repeat| Some(repeat.graph.as_ref()?.vertices.clone()));
+        for length in limits::lists(syntax)
+            .into_iter()
+            .map(|list| list.length)
+            .chain(vertices)
+        {
+            for id in length.fields() {
+                let field = &syntax.fields[id];
+                // The fields that fix a length are sizes in its place.
+                let is_fixed = matches!(&field.range.pieces[..], [[low, high]] if low == high);
+                self.fields[id].is_size |= !(is_fixed && field.text().is_some());
+                if is_fixed || !matches!(field.role, Role::Number) {
+                    field
+                        .range
+                        .bounds()
+                        .flat_map(Expr::fields)
+                        .for_each(|id| self.fields[id].is_size = true);
+                }
+            }
+        }
+        for graph in syntax
+            .loops
+            .iter()
+            .filter(|repeat| repeat.graph.as_ref().is_some_and(|graph| !graph.shape.tree))
+        {
+            graph
+                .count
+                .fields()
+                .for_each(|id| self.fields[id].counts_edges = true);
+        }
+        let cases = self.cases;
+        for (id, field) in syntax.fields.iter().enumerate() {
+            let plan = &mut self.fields[id];
+            plan.is_scalar = syntax
+                .loops_around(field.block)
+                .all(|around| Some(around) == cases);
+            let counts_cases =
+                cases.is_some_and(|cases| syntax.loops[cases].count == Expr::Field(id));
+            self.has_sizes |= plan.is_size && !counts_cases;
+
+            let Some(over) = field.kept_over.or(syntax.blocks[field.block].owner) else {
+                continue;
+            };
+            let repeat = &syntax.loops[over];
+            let mut inner = syntax
+                .loops_around(field.block)
+                .take_while(|&around| around != over);
+            let is_regular = field
+                .range
+                .bounds()
+                .all(|bound| is_settled_before(syntax, bound, repeat))
+                && inner.all(|inner| is_settled_before(syntax, &syntax.loops[inner].count, repeat));
+            if matches!(field.role, Role::Number)
+                && is_regular
+                && (field.rules.any() || !plan.is_size && !plan.is_scalar)
+            {
+                plan.column_of = Some(over);
+                self.loops[over].columns.push(id);
+            }
+        }
+    }
+
+    fn guard_range(&mut self, syntax: &Syntax, id: FieldId) {
+        let field = &syntax.fields[id];
+        let demand = Demand::new(Demand::RANGE, &field.range.span);
+        if field.text().is_some_and(|text| text.is_balanced) {
+            let [low, high] = &field.range.pieces[0];
+            let length = if low == high {
+                low.clone()
+            } else {
+                Expr::Field(id)
+            };
+            let is_even = Op::Remainder.of(length, Expr::Constant(2)).negated();
+            self.guard(
+                syntax,
+                field.block,
+                is_even,
+                &Demand::new("`{}` allows an even length", &field.range.span),
+            );
+        }
+        if let ([piece], false) = (
+            &field.range.pieces[..],
+            matches!(field.role, Role::Index | Role::Vertex),
+        ) {
+            let pieces = || {
+                field
+                    .range
+                    .clips
+                    .iter()
+                    .map(|(clip, _)| clip)
+                    .chain([piece])
+            };
+            for ([low, _], [_, high]) in pieces().flat_map(|a| pieces().map(move |b| (a, b))) {
+                let is_own_bound = |id: FieldId| matches!(&syntax.fields[id].range.pieces[..], [[_, own]] if own == high);
+                if low != high && !matches!(low, Expr::Field(id) if is_own_bound(*id)) {
+                    self.guard(
+                        syntax,
+                        field.block,
+                        Op::AtMost.of(low.clone(), high.clone()),
+                        &demand,
+                    );
+                }
+            }
+        }
+        if let (Some(over), true, Role::Number) =
+            (field.kept_over, field.rules.distinct, &field.role)
+        {
+            let repeat = &syntax.loops[over];
+            let between = syntax
+                .outwards(field.block)
+                .take_while(|&block| block != syntax.parent_of(repeat));
+            let counts = between.map(|block| {
+                syntax
+                    .owner(block)
+                    .map_or(Expr::Maybe, |owner| owner.count.clone())
+            });
+            let fits = Op::AtMost.of(
+                counts.fold(Expr::Constant(1), |a, b| Op::Multiply.of(a, b)),
+                room(syntax, id, repeat),
+            );
+            self.guard(
+                syntax,
+                syntax.parent_of(repeat),
+                fits,
+                &Demand::new(Demand::DISTINCT, &field.range.span),
+            );
+        }
+    }
+
+    fn guard_loop(&mut self, syntax: &Syntax, repeat: &Loop) {
+        let mut require = |low: Expr, high: Expr, wording| {
+            self.guard(
+                syntax,
+                syntax.parent_of(repeat),
+                Op::AtMost.of(low, high),
+                &Demand::new(wording, &repeat.span),
+            );
+        };
+        let count = || repeat.count.clone();
+        require(
+            Expr::Constant(0),
+            count(),
+            if repeat.graph.is_some() {
+                Demand::GRAPH
+            } else {
+                Demand::COUNT
+            },
+        );
+        if let Some(graph) = repeat.graph.as_ref().filter(|graph| !graph.shape.tree) {
+            require(Expr::Constant(0), graph.vertices.clone(), Demand::GRAPH);
+            require(count(), capacity(graph), Demand::GRAPH);
+            if graph.shape.connected {
+                require(graph.vertices.clone().plus(-1), count(), Demand::GRAPH);
+            }
+        }
+        if repeat.is_distinct && is_tuple(syntax, repeat) {
+            let rooms = repeat
+                .fields
+                .clone()
+                .filter(|&id| Some(id) != repeat.index)
+                .map(|id| room(syntax, id, repeat));
+            require(
+                count(),
+                rooms.fold(Expr::Constant(1), |a, b| Op::Multiply.of(a, b)),
+                Demand::PASSES,
+            );
+        }
+    }
+
+    /// Has `condition`, which must hold in `block`, steer the fields that always lead there.
+    pub fn guard(&mut self, syntax: &Syntax, block: BlockId, condition: Expr, demand: &Demand) {
+        self.guard_within(syntax, ROOT, block, condition, demand);
+    }
+
+    /// Leaves alone the fields outside `outermost`.
+    pub fn guard_within(
+        &mut self,
+        syntax: &Syntax,
+        outermost: BlockId,
+        block: BlockId,
+        condition: Expr,
+        demand: &Demand,
+    ) {
+        if Outlook::blind(syntax).of(&condition).low > 0 {
+            return;
+        }
+        let mut steered = influences(syntax, &condition);
+        steered.retain(|&id| {
+            let field = &syntax.fields[id];
+            !matches!(field.role, Role::Index | Role::Vertex)
+                && syntax.encloses(outermost, field.block)
+                && syntax.encloses(field.block, block)
+                && syntax.runs(block, field.block).low > 0
+        });
+        // Rivals stand on the same side of a comparison.
+        let bounded: Vec<FieldId> = condition
+            .operands(Op::AtMost)
+            .map_or(Vec::new(), |[low, _]| low.fields().collect());
+        for &id in &steered {
+            let is_rival = |&other: &FieldId| {
+                other > id && steered.contains(&other) && self.fields[other].is_size
+            };
+            self.fields[id].has_rival |= bounded.contains(&id) && bounded.iter().any(is_rival);
+            self.fields[id].guards.push(Guard {
+                condition: condition.clone(),
+                demand: demand.clone(),
+            });
+        }
+    }
+}
+
+/// Whether a pass is a fixed number of numbers.
+pub fn is_tuple(syntax: &Syntax, repeat: &Loop) -> bool {
+    syntax.blocks[repeat.body]
+        .nodes
+        .iter()
+        .all(|node| match node {
+            Node::Field(id) => syntax.fields[*id].text().is_none(),
+            Node::Loop(_) | Node::Choice(_) => false,
+            _ => true,
+        })
+}

@@ -1,0 +1,368 @@
+//! Draws one number: from the part of its range that its guards allow, at the size asked for.
+
+use super::mood::{Crowd, reach};
+use super::plan::{Demand, Guard};
+use super::style::{Style, any_magnitude, up_to};
+use super::{Generator, Made, Scale};
+use crate::MAX_SIZE;
+use crate::spec::domain::Domain;
+use crate::spec::interval::{Interval, Outlook};
+use crate::spec::syntax::{FieldId, Role};
+
+/// The first and the last of some ranks.
+type Ranks = (u64, u64);
+
+/// Looks for ranks that no guard rules out.
+struct Seeker<'a> {
+    outlook: Outlook<'a>,
+    domain: &'a Domain,
+    guards: &'a [Guard],
+    /// Tests left for the current search. Without any, every rank passes.
+    fuel: usize,
+    tests: usize,
+    objector: usize,
+}
+
+impl Seeker<'_> {
+    const FUEL: usize = 600;
+
+    /// Whether the guards hold, if that is the same for all of `ranks`.
+    fn verdict(&mut self, (first, last): Ranks) -> Option<bool> {
+        (self.fuel, self.tests) = (self.fuel.saturating_sub(1), self.tests + 1);
+        let outlook = self.outlook.supposing(Interval::new(
+            self.domain.at(first).into(),
+            self.domain.at(last).into(),
+        ));
+        let mut is_sure = true;
+        for (position, guard) in self.guards.iter().enumerate() {
+            let truth = outlook.of(&guard.condition);
+            if truth == Interval::point(0) {
+                self.objector = position;
+                return Some(false);
+            }
+            is_sure &= truth.low > 0;
+        }
+        (is_sure || first == last || self.fuel == 0).then_some(true)
+    }
+
+    /// The lowest or the highest of `ranks` that may do.
+    fn seek(&mut self, ranks: Ranks, is_upwards: bool) -> Option<u64> {
+        let start = if is_upwards { ranks.0 } else { ranks.1 };
+        self.fuel = Self::FUEL;
+        match self.verdict((start, start)) {
+            Some(true) => Some(start),
+            _ => self.bisect(ranks, is_upwards),
+        }
+    }
+
+    fn bisect(&mut self, (first, last): Ranks, is_upwards: bool) -> Option<u64> {
+        if let Some(holds) = self.verdict((first, last)) {
+            return holds.then_some(if is_upwards { first } else { last });
+        }
+        let middle = first.midpoint(last);
+        let (lower, upper) = ((first, middle), (middle + 1, last));
+        let (near, far) = if is_upwards {
+            (lower, upper)
+        } else {
+            (upper, lower)
+        };
+        self.bisect(near, is_upwards)
+            .or_else(|| self.bisect(far, is_upwards))
+    }
+}
+
+impl Generator<'_> {
+    pub fn style(&mut self, id: FieldId) -> Style {
+        *self.fields[id].style.get_or_insert_with(|| {
+            match self.random.chance(self.mood.conformity) {
+                true => self.mood.style,
+                false => Style::random(&mut self.random),
+            }
+        })
+    }
+
+    /// Lets the next case have a style of its own, now and then.
+    pub fn vary_style(&mut self, id: FieldId) {
+        if self.mood.kind.is_empty() && self.random.chance(25) {
+            self.fields[id].style = Some(Style::random(&mut self.random));
+        }
+    }
+
+    #[inline]
+    pub fn number(&mut self, id: FieldId) -> Made<i64> {
+        let (field, plan) = (&self.syntax.fields[id], &self.plan.fields[id]);
+        let position = match field.kept_over {
+            Some(_) => self.state.kept[id].len(),
+            None => self.pass_of(field.block),
+        };
+        match self.fields[id].column.get(position) {
+            Some(&value) if plan.guards.is_empty() && !self.is_retrying_pass => Ok(value),
+            Some(&value) if field.rules.any() || matches!(field.role, Role::Vertex) => Ok(value),
+            Some(&value) if !self.is_retrying_pass && self.may_be(id, value) => Ok(value),
+            _ if field.rules.any() => self.ruled_number(id),
+            _ => {
+                let domain = self.domain(id)?;
+                self.draw(id, &domain, (0, domain.last_rank()))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn domain(&self, id: FieldId) -> Made<Domain> {
+        let range = &self.syntax.fields[id].range;
+        Domain::of(range, &self.state).ok_or_else(|| Demand::new(Demand::RANGE, &range.span))
+    }
+
+    fn may_be(&self, id: FieldId, value: i64) -> bool {
+        let outlook =
+            Outlook::before(id, self.syntax, &self.state).supposing(Interval::point(value.into()));
+        self.plan.fields[id]
+            .guards
+            .iter()
+            .all(|guard| outlook.of(&guard.condition) != Interval::point(0))
+    }
+
+    /// A value under rules, for a field whose range changes from pass to pass.
+    fn ruled_number(&mut self, id: FieldId) -> Made<i64> {
+        let field = &self.syntax.fields[id];
+        let unmet = |wording| Demand::new(wording, &field.range.span);
+        let passes_left = field
+            .kept_over
+            .map_or(1, |over| self.counts[over] - self.passes[over])
+            as u64;
+        if field.rules.symmetric || field.rules.diagonal.is_some() {
+            let (side, position) = (
+                field.kept_over.map_or(1, |over| self.counts[over]),
+                self.state.kept[id].len(),
+            );
+            let (row, column) = (position / side, position % side);
+            match field.rules.diagonal {
+                Some(diagonal) if row == column => return Ok(diagonal),
+                _ if field.rules.symmetric && column < row => {
+                    let mirrored = self.state.kept[id][column * side + row];
+                    return self
+                        .domain(id)?
+                        .contains(mirrored)
+                        .then_some(mirrored)
+                        .ok_or(unmet("`{}` allows a symmetric matrix"));
+                }
+                _ => {}
+            }
+        }
+        let domain = self.domain(id)?;
+        let mut ranks = (0, domain.last_rank());
+        if field.rules.sorted {
+            const SORTED: &str = "`{}` allows the values to be in order";
+            let gap = i64::from(field.rules.distinct);
+            let before = self.state.kept[id].last().copied();
+            // A step of about twice the average leaves room for the rest.
+            let stride = |room: u64| {
+                (room / (passes_left + 1))
+                    .saturating_mul(2)
+                    .max(1)
+                    .min(room.saturating_sub(gap as u64 * (passes_left - 1)))
+            };
+            if field.rules.descending {
+                let most = before.map_or(Some(i64::MAX), |before| before.checked_sub(gap));
+                ranks.1 = domain.rank(
+                    most.filter(|&most| most >= domain.low)
+                        .ok_or(unmet(SORTED))?,
+                );
+                ranks.0 = ranks.1 - stride(ranks.1);
+            } else {
+                let least = before.map_or(Some(i64::MIN), |before| before.checked_add(gap));
+                let least = least
+                    .filter(|&least| least <= domain.high)
+                    .ok_or(unmet(SORTED))?;
+                ranks.0 = domain.rank(least) + u64::from(domain.at(domain.rank(least)) < least);
+                ranks.1 = ranks.0 + stride(ranks.1 - ranks.0);
+            }
+        }
+        let mut value = self.draw(id, &domain, ranks)?;
+        if field.rules.distinct && !field.rules.sorted {
+            let mut tries = 0;
+            while self.fields[id].used.contains(&value.cast_unsigned()) {
+                (tries, self.work) = (tries + 1, self.work + 1);
+                // The top is the likeliest to be free where the range grows from pass to pass.
+                let rank = if tries % 2 == 1 {
+                    up_to(&mut self.random, ranks.1)
+                } else {
+                    ranks
+                        .1
+                        .checked_sub(tries / 2 - 1)
+                        .ok_or(unmet(Demand::DISTINCT))?
+                };
+                value = domain.at(rank);
+            }
+            self.fields[id].used.insert(value.cast_unsigned());
+        }
+        Ok(value)
+    }
+
+    /// Runs `search` with a seeker for `guards`.
+    fn seeking<T>(
+        &mut self,
+        id: FieldId,
+        domain: &Domain,
+        guards: &[Guard],
+        search: impl FnOnce(&mut Seeker) -> Option<T>,
+    ) -> Made<T> {
+        let outlook = Outlook::before(id, self.syntax, &self.state);
+        let mut seeker = Seeker {
+            outlook,
+            domain,
+            guards,
+            fuel: Seeker::FUEL,
+            tests: 0,
+            objector: 0,
+        };
+        let found = search(&mut seeker);
+        self.work += seeker.tests;
+        found.ok_or_else(|| guards[seeker.objector].demand.clone())
+    }
+
+    #[inline]
+    pub fn draw(&mut self, id: FieldId, domain: &Domain, ranks: Ranks) -> Made<i64> {
+        let guards = &self.plan.fields[id].guards;
+        if guards.is_empty() {
+            return Ok(domain.at(self.rank(id, domain, ranks)));
+        }
+        let (ranks, is_sure) =
+            self.seeking(id, domain, guards, |seeker| match seeker.verdict(ranks) {
+                Some(holds) => holds.then_some((ranks, true)),
+                None => {
+                    let first = seeker.seek(ranks, true)?;
+                    Some(((first, seeker.seek((first, ranks.1), false)?), false))
+                }
+            })?;
+        let mut rank = self.rank(id, domain, ranks);
+        if !is_sure {
+            rank = self.seeking(id, domain, guards, |seeker| {
+                seeker.seek((rank, ranks.1), true)
+            })?;
+        }
+        Ok(domain.at(rank))
+    }
+
+    #[inline]
+    fn rank(&mut self, id: FieldId, domain: &Domain, (first, last): Ranks) -> u64 {
+        if first == last {
+            return first;
+        }
+        let plan = &self.plan.fields[id];
+        if plan.is_size {
+            return first + self.size_rank(id, domain, (first, last));
+        }
+        let zero = domain.rank(0).clamp(first, last);
+        let (first, last) = match self.mood.scale {
+            Scale::Smallest if self.retries == 0 => return first,
+            Scale::Largest if plan.is_scalar && self.retries == 0 && self.is_first_case() => {
+                return last;
+            }
+            Scale::Sized(size) if plan.is_scalar && self.syntax.fields[id].range.decimals == 0 => {
+                let reach = self.scalar_reach(size, last - first);
+                (
+                    zero.saturating_sub(reach).max(first),
+                    zero.saturating_add(reach).min(last),
+                )
+            }
+            _ => (first, last),
+        };
+        if plan.is_scalar {
+            self.vary_style(id);
+        }
+        let style = if self.is_retrying_pass {
+            Style::random(&mut self.random)
+        } else {
+            self.style(id)
+        };
+        // A lone number has no neighbours to resemble, so its style must not make it rare or stale.
+        if (plan.is_scalar && self.mood.kind.is_empty() || self.is_retrying_pass)
+            && self.random.chance(40)
+        {
+            return first + up_to(&mut self.random, last - first);
+        }
+        first + style.draw(&mut self.random, last - first, zero - first)
+    }
+
+    /// How far from zero a lone number may be, since it may be the work of a brute force.
+    fn scalar_reach(&self, size: u32, width: u64) -> u64 {
+        // Beside a list it seldom is, and has to be large while the list is still short.
+        let size = if self.plan.has_sizes {
+            size.max((4 * size).saturating_sub(40))
+        } else {
+            size
+        };
+        reach(size, width).saturating_add(u64::from(2 + size.min(20) + self.retries))
+    }
+
+    /// How far above the first of `ranks` a count is.
+    fn size_rank(&mut self, id: FieldId, domain: &Domain, ranks: Ranks) -> u64 {
+        let (plan, width) = (&self.plan.fields[id], ranks.1 - ranks.0);
+        let slack = u64::from(self.retries);
+        let size = match self.mood.scale {
+            Scale::Smallest => return up_to(&mut self.random, slack.min(width)),
+            Scale::Largest => MAX_SIZE,
+            Scale::Sized(size) => size,
+        };
+        let is_largest = self.mood.scale == Scale::Largest;
+        // Short words and rows among long ones show other faults than all of one length.
+        let is_ragged = !plan.is_scalar && !is_largest && self.style(id).fixed(3, 1) == 0;
+        if (is_largest || self.mood.is_full) && !is_ragged && slack <= 8 {
+            let mut top = width;
+            if !plan.fills.is_empty() && self.mood.crowd != Crowd::Most {
+                let fewest = self.fewest_to_fill(id, domain, ranks) - ranks.0;
+                let extra = if self.mood.crowd == Crowd::Some {
+                    any_magnitude(&mut self.random, width - fewest)
+                } else {
+                    0
+                };
+                return fewest + extra;
+            } else if plan.has_rival && !is_largest {
+                let other = any_magnitude(&mut self.random, width);
+                top = self.random.pick(&[width, width.isqrt(), other]);
+            }
+            let short = if is_largest || self.random.chance(75) {
+                slack
+            } else {
+                slack + 1 + top / 50
+            };
+            return top - up_to(&mut self.random, short.min(top));
+        }
+        let hull = self.syntax.fields[id].hull;
+        let mut most = reach(
+            size,
+            (hull.high - hull.low).min(crate::spec::limits::ITEMS) as u64,
+        ) + slack;
+        if size == MAX_SIZE {
+            most = width;
+        } else if plan.counts_edges && self.random.chance(30) {
+            // Dense, while that is affordable.
+            most = most.saturating_mul(most.min(8)).saturating_add(2);
+        }
+        let most = most.min(width);
+        match self.random.below(10) {
+            0..4 if size == MAX_SIZE => any_magnitude(&mut self.random, most),
+            4 if size == MAX_SIZE => 0,
+            0..5 => up_to(&mut self.random, most),
+            _ => most - up_to(&mut self.random, most / 4),
+        }
+    }
+
+    /// The lowest count of cases that can use up the sums.
+    fn fewest_to_fill(&mut self, id: FieldId, domain: &Domain, ranks: Ranks) -> u64 {
+        let fills = &self.plan.fields[id].fills;
+        let is_stated = |fill: &&Guard| fill.demand.wording == Demand::ASSERT;
+        let has_stated = fills.iter().any(|fill| is_stated(&fill));
+        let fewest = fills
+            .iter()
+            .filter(|fill| !has_stated || is_stated(fill))
+            .map(|fill| {
+                self.seeking(id, domain, std::slice::from_ref(fill), |seeker| {
+                    seeker.seek(ranks, true)
+                })
+                .unwrap_or(ranks.1)
+            });
+        fewest.max().unwrap_or(ranks.1)
+    }
+}

@@ -1,0 +1,129 @@
+//! How large a spec and its inputs may be.
+
+use super::error::{Parsed, Span, mistake};
+use super::expr::Expr;
+use super::interval::{Interval, Outlook};
+use super::number::short;
+use super::syntax::{BlockId, ROOT, Syntax};
+
+pub const SPEC_BYTES: usize = 64 << 10;
+pub const FIELDS: usize = 256;
+/// Of braces, of parentheses, and of groups in a pattern.
+pub const DEPTH: usize = 16;
+/// Numbers, names and operators in an expression, and likewise in a range or a pattern.
+pub const PARTS: usize = 256;
+pub const DECIMALS: u32 = 18;
+/// Passes of one loop, or letters of one field, in a whole input.
+pub const ITEMS: i128 = 30_000_000;
+/// Of all loops and texts together.
+pub const ALL_ITEMS: i128 = 100_000_000;
+/// What stands in for a limit on a sum that the spec does not state.
+pub const ASSUMED_SUM: i128 = 2_000_000;
+pub const GENERATED_BYTES: usize = 1 << 30;
+/// How many more than the fewest a `*` or `+` generates.
+pub const OPEN_REPEAT: i128 = 100;
+
+/// A loop or a text.
+pub struct List {
+    pub block: BlockId,
+    pub length: Expr,
+    pub hull: Interval,
+    pub span: Span,
+}
+
+pub fn lists(syntax: &Syntax) -> Vec<List> {
+    let loops = syntax.loops.iter().map(|repeat| List {
+        block: syntax.parent_of(repeat),
+        length: repeat.count.clone(),
+        hull: repeat.count_hull,
+        span: repeat.span.clone(),
+    });
+    let texts = syntax.fields.iter().enumerate().filter_map(|(id, field)| {
+        let longest = Outlook::blind(syntax).of(&field.text()?.pattern.longest_generated);
+        Some(List {
+            block: field.block,
+            length: Expr::Field(id),
+            hull: field.hull.meet(Interval::new(0, longest.high)).or_low(),
+            span: field.range.span.clone(),
+        })
+    });
+    loops.chain(texts).collect()
+}
+
+impl List {
+    pub fn in_all(&self, syntax: &Syntax) -> Interval {
+        syntax.runs(self.block, ROOT).times(self.hull)
+    }
+
+    /// Whether something but ranges may keep it short.
+    pub fn is_held_back(&self, syntax: &Syntax) -> bool {
+        let counts = syntax
+            .loops_around(self.block)
+            .map(|id| &syntax.loops[id].count);
+        let counts: Vec<&Expr> = counts.chain([&self.length]).collect();
+        let conditions = syntax.asserts.iter().map(|assert| &assert.condition);
+        let feeds = syntax.registers.iter().flat_map(|register| &register.feeds);
+        let mut asserted = conditions
+            .chain(feeds.map(|(_, fed)| fed))
+            .flat_map(Expr::fields);
+        let own: Vec<_> = counts.iter().flat_map(|count| count.fields()).collect();
+        let in_bounds = own
+            .iter()
+            .flat_map(|&field| syntax.fields[field].range.bounds());
+        in_bounds
+            .chain(counts)
+            .any(|expr| expr.registers().next().is_some())
+            || asserted.any(|field| own.contains(&field))
+    }
+
+    /// The most that is generated of it in a whole input.
+    pub fn allowance(&self, syntax: &Syntax) -> i128 {
+        let in_all = self.in_all(syntax);
+        if in_all.high <= ITEMS || self.is_held_back(syntax) {
+            return in_all.high.min(ITEMS);
+        }
+        let counts = syntax
+            .loops_around(self.block)
+            .map(|id| syntax.loops[id].count_hull.high);
+        counts
+            .fold(ASSUMED_SUM.max(self.hull.high).max(in_all.low), i128::max)
+            .min(ITEMS)
+    }
+}
+
+pub fn check(syntax: &Syntax) -> Parsed<()> {
+    let mut total = 0;
+    for list in lists(syntax) {
+        let is_held_back = list.is_held_back(syntax);
+        let least = list.in_all(syntax).low;
+        let items = if is_held_back {
+            least
+        } else {
+            least.max(list.hull.high)
+        };
+        total += if is_held_back {
+            least
+        } else {
+            list.allowance(syntax)
+        };
+        let (what, items, limit) = match items > ITEMS {
+            true => ("this", items, ITEMS),
+            false if total > ALL_ITEMS => ("with this, the input", total, ALL_ITEMS),
+            false => continue,
+        };
+        let items = if items > i64::MAX.into() {
+            "over 9e18".into()
+        } else {
+            short(items, 0)
+        };
+        return mistake(
+            list.span,
+            format!(
+                "{what} can have {items} items, but the limit is {}",
+                short(limit, 0)
+            ),
+            "lower the bound on its count; small inputs show most faults",
+        );
+    }
+    Ok(())
+}

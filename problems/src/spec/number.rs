@@ -1,0 +1,77 @@
+//! Numbers as text. A real is an integer that counts units of its last decimal.
+
+/// Exactly as an input must have it.
+#[inline]
+pub fn write(out: &mut Vec<u8>, value: i64, decimals: u32) {
+    match decimals {
+        0 => out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
+        _ => write_wide(out, value.into(), decimals),
+    }
+}
+
+fn write_wide(out: &mut Vec<u8>, value: i128, decimals: u32) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(value.unsigned_abs()).as_bytes();
+    let decimals = decimals as usize;
+    if value < 0 {
+        out.push(b'-');
+    }
+    out.resize(
+        out.len() + (decimals + 1).saturating_sub(digits.len()),
+        b'0',
+    );
+    out.extend_from_slice(digits);
+    if decimals > 0 {
+        out.insert(out.len() - decimals, b'.');
+    }
+}
+
+pub fn plain(value: i128, decimals: u32) -> String {
+    let mut out = Vec::new();
+    write_wide(&mut out, value, decimals);
+    String::from_utf8_lossy(&out).into_owned()
+}
+
+/// As a statement would have it: 2e5 for 200000.
+pub fn short(value: i128, decimals: u32) -> String {
+    let text = plain(value, decimals);
+    let digits = text.trim_end_matches('0');
+    match text.len() - digits.len() {
+        zeros @ 4.. if decimals == 0 && digits.trim_start_matches('-').len() == 1 => {
+            format!("{digits}e{zeros}")
+        }
+        _ => text,
+    }
+}
+
+/// The number at the start of `bytes` and its length, if it is written as [`write`] would.
+#[inline]
+pub fn read(bytes: &[u8], decimals: u32) -> Option<(i64, usize)> {
+    let is_negative = bytes.first() == Some(&b'-');
+    let start = usize::from(is_negative);
+    let (mut at, mut magnitude) = (start, 0u64);
+    let mut digits = |at: &mut usize| {
+        let from = *at;
+        while let Some(digit @ 0..=9) = bytes.get(*at).map(|byte| byte.wrapping_sub(b'0')) {
+            magnitude = magnitude.wrapping_mul(10).wrapping_add(digit.into());
+            *at += 1;
+        }
+        *at - from
+    };
+    let whole = digits(&mut at);
+    if whole == 0 || (whole > 1 && bytes[start] == b'0') || whole + decimals as usize > 19 {
+        return None;
+    }
+    if decimals > 0 {
+        at += 1;
+        if bytes.get(at - 1) != Some(&b'.') || digits(&mut at) != decimals as usize {
+            return None;
+        }
+    }
+    let value = match is_negative {
+        true if magnitude == 0 => return None,
+        true => 0i64.checked_sub_unsigned(magnitude)?,
+        false => magnitude.try_into().ok()?,
+    };
+    Some((value, at))
+}

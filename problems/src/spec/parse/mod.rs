@@ -1,0 +1,198 @@
+//! From a spec's text to its [`Syntax`], in one pass.
+
+mod cursor;
+mod expression;
+mod field;
+mod names;
+mod pattern;
+mod repeat;
+mod statement;
+
+use super::error::{Parsed, Span, mistake, nearest};
+use super::expr::Expr;
+use super::interval::{Interval, Outlook};
+use super::limits;
+use super::syntax::{Block, BlockId, FieldId, Node, ROOT, Role, Syntax, Term};
+
+/// A range that narrows the fields of one name.
+#[derive(Debug, Clone)]
+pub struct Narrowing {
+    pub name: Span,
+    pub range: Span,
+}
+
+/// A name from `let` or `var`.
+struct Alias {
+    name: String,
+    block: BlockId,
+    meaning: Term,
+    is_variable: bool,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    /// Where the spec, or the narrowing being read, ends.
+    end: usize,
+    syntax: Syntax,
+    narrowings: &'a [Narrowing],
+    /// Where nodes go and from where names are seen.
+    block: BlockId,
+    /// For each node of each block, how many fields there were at its end.
+    fields_after: Vec<Vec<FieldId>>,
+    aliases: Vec<Alias>,
+    /// Of parentheses.
+    depth: usize,
+    /// The blocks of the names in the total being read, if one is.
+    totalled: Option<Vec<BlockId>>,
+    /// Collected for the assert being read.
+    terms: Vec<Term>,
+    comparisons: Vec<(Expr, Term)>,
+    /// A field that nothing may follow on its line, and why.
+    line_closer: Option<(Span, &'static str)>,
+    has_read_to_end: bool,
+}
+
+/// The spec is the first `own_length` bytes of `text`.
+pub fn parse(text: &str, own_length: usize, narrowings: &[Narrowing]) -> Parsed<Syntax> {
+    if text.len() > limits::SPEC_BYTES {
+        let cause = format!(
+            "the spec is longer than the limit of {} KiB",
+            limits::SPEC_BYTES >> 10
+        );
+        return mistake(
+            0..0,
+            cause,
+            "a spec describes an input; is this the input itself?",
+        );
+    }
+    let mut parser = Parser {
+        text,
+        at: 0,
+        end: own_length,
+        syntax: Syntax {
+            text: text.to_owned(),
+            blocks: vec![Block::default()],
+            ..Syntax::default()
+        },
+        narrowings,
+        block: ROOT,
+        fields_after: vec![Vec::new()],
+        aliases: Vec::new(),
+        depth: 0,
+        totalled: None,
+        terms: Vec::new(),
+        comparisons: Vec::new(),
+        line_closer: None,
+        has_read_to_end: false,
+    };
+    parser.statements()?;
+    if parser.sees("}") {
+        return mistake(
+            parser.next_span(),
+            "this `}` closes nothing",
+            "remove it, or add a `{` before it",
+        );
+    }
+    if !parser.has_input(ROOT) {
+        return mistake(
+            0..0,
+            "the spec describes no input",
+            "write a line such as `n: 1..100; a[n]: 1..1e9`",
+        );
+    }
+    parser.check_narrowed_names()?;
+    limits::check(&parser.syntax)?;
+    Ok(parser.syntax)
+}
+
+impl Parser<'_> {
+    fn push(&mut self, node: Node) {
+        self.push_to(self.block, node);
+    }
+
+    fn push_to(&mut self, block: BlockId, node: Node) {
+        self.syntax.blocks[block].nodes.push(node);
+        self.fields_after[block].push(self.syntax.fields.len());
+    }
+
+    fn open_block(&mut self) -> Parsed<BlockId> {
+        if self.syntax.outwards(self.block).count() > limits::DEPTH {
+            let cause = format!(
+                "this is nested more than {} deep, which is the limit",
+                limits::DEPTH
+            );
+            return mistake(self.next_span(), cause, "write the parts one after another");
+        }
+        self.check_room(self.syntax.blocks.len(), "arrays and pairs of braces")?;
+        self.syntax.blocks.push(Block {
+            parent: Some(self.block),
+            ..Block::default()
+        });
+        self.fields_after.push(Vec::new());
+        self.block = self.syntax.blocks.len() - 1;
+        Ok(self.block)
+    }
+
+    fn close_block(&mut self) {
+        self.block = self.syntax.blocks[self.block].parent.unwrap_or(ROOT);
+    }
+
+    fn check_room(&mut self, used: usize, what: &str) -> Parsed<()> {
+        if used < limits::FIELDS {
+            return Ok(());
+        }
+        let cause = format!(
+            "the spec has more than {} {what}, which is the limit",
+            limits::FIELDS
+        );
+        mistake(
+            self.next_span(),
+            cause,
+            "say what recurs once, in an array or a `repeat`",
+        )
+    }
+
+    fn has_input(&self, block: BlockId) -> bool {
+        let nodes = &self.syntax.blocks[block].nodes;
+        nodes
+            .iter()
+            .any(|node| !matches!(node, Node::Assert(_) | Node::Feed(..)))
+    }
+
+    fn hull(&self, expr: &Expr) -> Interval {
+        Outlook::blind(&self.syntax).of(expr)
+    }
+
+    /// Whether every input reaches the current block.
+    fn is_certain(&self) -> bool {
+        self.syntax.runs(self.block, ROOT).low > 0
+    }
+
+    fn check_narrowed_names(&self) -> Parsed<()> {
+        let fields = self.syntax.fields.iter();
+        let settable = fields.filter(|field| matches!(field.role, Role::Number | Role::Text(_)));
+        let mut names: Vec<&str> = Vec::new();
+        for field in settable {
+            if !names.contains(&field.name.as_str()) {
+                names.push(&field.name);
+            }
+        }
+        for narrowing in self.narrowings {
+            let name = &self.text[narrowing.name.clone()];
+            if !names.contains(&name) {
+                let help = match nearest(name, names.iter().copied()) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None if names.is_empty() => "the spec has only fixed text".into(),
+                    None => format!("the ranges are those of {}", names.join(", ")),
+                };
+                return mistake(
+                    narrowing.name.clone(),
+                    format!("the spec has no range called `{name}`"),
+                    help,
+                );
+            }
+        }
+        Ok(())
+    }
+}

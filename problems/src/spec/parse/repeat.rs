@@ -1,0 +1,341 @@
+//! Loops: `repeat`, the brackets of an array, `tree` and `graph`.
+
+use super::Parser;
+use crate::spec::error::{Parsed, Span, mistake, nearest};
+use crate::spec::expr::{Expr, Op};
+use crate::spec::interval::{HUGE, Interval};
+use crate::spec::syntax::{Graph, GraphShape, Loop, LoopId, Node, ROOT, Range, Role, Until};
+
+/// How often a loop runs, as written.
+pub struct Extent<'a> {
+    index: Option<(&'a str, Span)>,
+    low: Expr,
+    /// Absent for a plain count.
+    high: Option<Expr>,
+    span: Span,
+}
+
+impl Extent<'_> {
+    /// Whether the input decides the count.
+    pub fn is_open(&self) -> bool {
+        self.index.is_none() && self.high.is_some()
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// `n`, `1..n` or `i in 1..n`.
+    pub fn extent(&mut self) -> Parsed<Extent<'a>> {
+        let start = self.start();
+        let has_index = self.after_word(|parser| parser.peek_word() == Some("in"));
+        let index = if has_index { self.word() } else { None };
+        if has_index {
+            self.word();
+        }
+        let low = self.sum()?.integer("a count")?;
+        if has_index && !self.sees("..") {
+            return self.expected("`..`", "an index runs over a range, as in `i in 1..n`");
+        }
+        let high = if self.eat("..") {
+            Some(self.sum()?.integer("a count")?)
+        } else {
+            None
+        };
+        Ok(Extent {
+            index,
+            low,
+            high,
+            span: start..self.at,
+        })
+    }
+
+    /// Starts a loop and makes its body the current block. `until` is given for an open extent.
+    pub fn open_loop(&mut self, extent: Extent, until: Option<Until>) -> Parsed<LoopId> {
+        let Extent {
+            index,
+            low,
+            high,
+            span,
+        } = extent;
+        let (mut first, mut count, mut ending) = (Expr::Constant(1), low.clone(), None);
+        let last = high.unwrap_or_else(|| low.clone());
+        if let Some(until) = until {
+            let least = Op::Max.of(low.clone(), Expr::Constant(0));
+            let range = Range::between(least, last.clone(), span.clone());
+            let field = self.declare("", span.clone(), Role::Count, range)?;
+            (count, ending) = (Expr::Field(field), Some((field, until)));
+        } else if index.is_some() {
+            let length = match low.constant().and_then(|low| 1i128.checked_sub(low)) {
+                Some(extra) => last.clone().plus(extra),
+                None => Op::Subtract.of(last.clone(), low.clone()).plus(1),
+            };
+            let can_be_negative = self.hull(&length).low < 0;
+            count = if can_be_negative {
+                Op::Max.of(length, Expr::Constant(0))
+            } else {
+                length
+            };
+            first = low.clone();
+        }
+        let hull = self.hull(&count);
+        if hull.high < 0 && self.is_certain() {
+            return mistake(
+                span,
+                "this count is always negative",
+                "a count must be 0 or more",
+            );
+        }
+        let (id, body) = (self.syntax.loops.len(), self.open_block()?);
+        self.syntax.blocks[body].owner = Some(id);
+        let next_field = self.syntax.fields.len();
+        self.syntax.loops.push(Loop {
+            body,
+            span: span.clone(),
+            count,
+            count_hull: hull.meet(Interval::new(0, HUGE)).or_low(),
+            first,
+            index: None,
+            until: ending,
+            is_inline: false,
+            is_array: false,
+            is_distinct: false,
+            graph: None,
+            fields: next_field..next_field,
+            kept: Vec::new(),
+        });
+        if let Some((name, name_span)) = index {
+            let field = self.declare(
+                name,
+                name_span,
+                Role::Index,
+                Range::between(low, last, span),
+            )?;
+            self.syntax.loops[id].index = Some(field);
+        }
+        Ok(id)
+    }
+
+    pub fn close_loop(&mut self, id: LoopId) -> Parsed<()> {
+        if let Some((span, why)) = self.line_closer.take() {
+            return mistake(
+                span,
+                format!("{why}, so it cannot be repeated within a line"),
+                "give each a line, with `repeat n { … }`",
+            );
+        }
+        self.syntax.loops[id].fields.end = self.syntax.fields.len();
+        self.close_block();
+        self.push(Node::Loop(id));
+        if let Some((_, Until::LineEnd)) = self.syntax.loops[id].until {
+            self.line_closer = Some((
+                self.syntax.loops[id].span.clone(),
+                "only the end of the line shows this count",
+            ));
+        }
+        Ok(())
+    }
+
+    fn loop_body(&mut self, id: LoopId, is_inline: bool) -> Parsed<()> {
+        self.syntax.loops[id].is_inline = is_inline;
+        let braces = self.braces(is_inline)?;
+        if !self.has_input(self.block) {
+            return mistake(
+                braces,
+                "these braces describe no input",
+                "put a field in them, or `\"\"` for an empty line",
+            );
+        }
+        self.close_loop(id)
+    }
+
+    pub fn repeat(&mut self, is_inline: bool) -> Parsed<()> {
+        self.word();
+        if self.sees("{")
+            || (self.peek_word() == Some("until") && self.visible_field("until").is_none())
+        {
+            return self.expected(
+                "a count",
+                "say how often, as in `repeat n` or `repeat 1..100 until eof`",
+            );
+        }
+        let extent = self.extent()?;
+        let (mut is_distinct, mut until) = (false, None);
+        while let Some((word, span)) = self.word() {
+            match word {
+                "distinct" => is_distinct = true,
+                "until" if extent.index.is_some() => {
+                    return mistake(
+                        span,
+                        "a loop with an index has a fixed count",
+                        "remove the index, as in `repeat 1..50 until eof`",
+                    );
+                }
+                "until" => until = Some(self.until(is_inline, span)?),
+                _ => return unknown_word(word, span, "`repeat`", &["distinct", "until"]),
+            }
+        }
+        if extent.is_open() && until.is_none() {
+            if !is_inline {
+                let help =
+                    "add `until eof` or `until \"0\"`, or name an index, as in `repeat i in 1..n`";
+                return mistake(
+                    extent.span,
+                    "nothing in the input says where this loop ends",
+                    help,
+                );
+            }
+            until = Some(Until::LineEnd);
+        }
+        let reads_to_end = matches!(until, Some(Until::InputEnd));
+        let id = self.open_loop(extent, until)?;
+        self.syntax.loops[id].is_distinct = is_distinct;
+        self.loop_body(id, is_inline)?;
+        self.has_read_to_end |= reads_to_end;
+        Ok(())
+    }
+
+    fn until(&mut self, is_inline: bool, span: Span) -> Parsed<Until> {
+        if let Some(text) = self.quoted()? {
+            return Ok(if is_inline && text.is_empty() {
+                Until::LineEnd
+            } else {
+                Until::Sentinel(text)
+            });
+        }
+        if !self.eat_word("eof") && !self.eat_word("EOF") {
+            return self.expected(
+                "`eof` or the last line in double quotes",
+                "write it as in `until \"0 0\"`",
+            );
+        }
+        if is_inline || self.block != ROOT {
+            return mistake(
+                span.start..self.at,
+                "only an outermost loop can run to the end of the input",
+                "end it with a line instead, as in `until \"0\"`",
+            );
+        }
+        Ok(Until::InputEnd)
+    }
+
+    pub fn graph(&mut self) -> Parsed<()> {
+        let tree = self.word().is_some_and(|(word, _)| word == "tree");
+        let start = self.start();
+        if self.sees("{") {
+            return self.expected(
+                "the number of vertices",
+                "write it as in `tree n { … }` or `graph n, m { … }`",
+            );
+        }
+        let vertices = self.sum()?.integer("a count")?;
+        let edges = match tree {
+            true => vertices.clone().plus(-1),
+            false => {
+                self.expect(
+                    ",",
+                    "give the vertices and then the edges, as in `graph n, m`",
+                )?;
+                self.sum()?.integer("a count")?
+            }
+        };
+        let (shape, origin) = self.graph_words(tree)?;
+        let span = start..self.at;
+        let id = self.open_loop(
+            Extent {
+                index: None,
+                low: edges,
+                high: None,
+                span: span.clone(),
+            },
+            None,
+        )?;
+        self.syntax.loops[id].graph = Some(Graph {
+            vertices,
+            origin,
+            ends: [0; 2],
+            shape,
+        });
+        self.loop_body(id, false)?;
+
+        let fields = self.syntax.loops[id].fields.clone().filter(|&field| {
+            let field = &self.syntax.fields[field];
+            matches!(field.role, Role::Vertex) && field.block == self.syntax.loops[id].body
+        });
+        let Ok(ends) = <[usize; 2]>::try_from(fields.collect::<Vec<_>>()) else {
+            return mistake(
+                span,
+                "an edge needs exactly two `vertex` fields",
+                "write it as in `{ u: vertex, v: vertex, w: 1..1e9 }`",
+            );
+        };
+        for end in ends {
+            self.keep(end, id);
+        }
+        if let Some(graph) = &mut self.syntax.loops[id].graph {
+            graph.ends = ends;
+        }
+        Ok(())
+    }
+
+    fn graph_words(&mut self, tree: bool) -> Parsed<(GraphShape, i64)> {
+        let mut shape = GraphShape {
+            tree,
+            simple: tree,
+            connected: tree,
+            acyclic: tree,
+            ..GraphShape::default()
+        };
+        let mut origin = 1;
+        while let Some((word, span)) = self.word() {
+            match word {
+                "from" => match self.sum()? {
+                    first if first.decimals == 0 && matches!(first.expr, Expr::Constant(0 | 1)) => {
+                        origin = i64::from(first.expr == Expr::Constant(1));
+                    }
+                    first => {
+                        return mistake(
+                            first.span,
+                            "vertices are numbered from 0 or from 1",
+                            "write `from 0`",
+                        );
+                    }
+                },
+                "rooted" if tree => shape.rooted = true,
+                _ if tree => return unknown_word(word, span, "`tree`", &["from", "rooted"]),
+                "simple" => shape.simple = true,
+                "connected" => shape.connected = true,
+                "directed" => shape.directed = true,
+                "acyclic" => shape.acyclic = true,
+                "bipartite" => shape.bipartite = true,
+                _ => {
+                    let known = [
+                        "simple",
+                        "connected",
+                        "directed",
+                        "acyclic",
+                        "bipartite",
+                        "from",
+                    ];
+                    return unknown_word(word, span, "`graph`", &known);
+                }
+            }
+        }
+        Ok((shape, origin))
+    }
+}
+
+pub fn unknown_word<T>(word: &str, span: Span, subject: &str, known: &[&str]) -> Parsed<T> {
+    let help = match (word, nearest(word, known.iter().copied())) {
+        ("undirected", _) => "remove it; edges have no direction unless you say so".into(),
+        ("unique", _) if known.contains(&"distinct") => "did you mean `distinct`?".into(),
+        ("even" | "odd", _) if known.contains(&"step") => {
+            "write a step, as in `2..100 step 2`".into()
+        }
+        ("increasing" | "ascending", _) if known.contains(&"sorted") => {
+            "write `sorted`, or `sorted distinct` if no two are equal".into()
+        }
+        ("decreasing", _) if known.contains(&"sorted") => "did you mean `descending`?".into(),
+        (_, Some(near)) => format!("did you mean `{near}`?"),
+        _ => format!("it takes {}", known.join(", ")),
+    };
+    mistake(span, format!("{subject} does not take `{word}`"), help)
+}

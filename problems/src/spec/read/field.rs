@@ -1,0 +1,310 @@
+//! One number or text.
+
+use super::layout::shown;
+use super::{Read, Reader, Watcher};
+use crate::spec::domain::Domain;
+use crate::spec::error::Span;
+use crate::spec::expr::Expr;
+use crate::spec::number::{self, plain};
+use crate::spec::pattern::{TooAmbiguous, is_balanced};
+use crate::spec::syntax::{Field, FieldId, Range, Role, Text};
+use crate::wording::counted;
+
+impl<W: Watcher> Reader<'_, W> {
+    /// "n", "a[3]" or "d[2][5]".
+    pub fn label(&self, id: FieldId) -> String {
+        let field = &self.syntax.fields[id];
+        let owners = self
+            .syntax
+            .outwards(field.block)
+            .map_while(|block| self.syntax.blocks[block].owner);
+        let arrays = owners.take_while(|&owner| self.syntax.loops[owner].is_array);
+        let indices = arrays.fold(String::new(), |inner, owner| {
+            format!("[{}]{inner}", self.passes[owner].0)
+        });
+        field.name.clone() + &indices
+    }
+
+    #[inline]
+    pub fn field(&mut self, id: FieldId) -> Read {
+        let field = &self.syntax.fields[id];
+        match &field.role {
+            Role::Text(text) => self.text(id, field, text)?,
+            _ => self.number(id, field)?,
+        }
+        if field.kept_over.is_some() {
+            self.places[id].truncate(self.state.kept[id].len() - 1);
+            self.places[id].push(self.latest as u32);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn number(&mut self, id: FieldId, field: &Field) -> Read {
+        self.separator(|reader| reader.label(id))?;
+        let read = number::read(self.rest(), field.range.decimals);
+        let Some((value, length)) = read.filter(|&(_, length)| self.is_token_end(self.at + length))
+        else {
+            return self.malformed(id, field);
+        };
+        self.at += length;
+        let fixed = match field.rules.symmetric || field.rules.diagonal.is_some() {
+            true => self.matrix_entry(id, field, value)?,
+            false => None,
+        };
+        let domain = fixed.or_else(|| Domain::of(&field.range, &self.state));
+        let Some(domain) = domain.filter(|domain| domain.contains(value)) else {
+            let (label, value_text) = (
+                || self.label(id),
+                || plain(value.into(), field.range.decimals),
+            );
+            return self.fault(self.latest, || {
+                format!(
+                    "{} is {}, but must be {}",
+                    label(),
+                    value_text(),
+                    self.broken_range(&field.range, value)
+                )
+            });
+        };
+        if field.rules.sorted {
+            self.check_order(id, field, value)?;
+        }
+        self.state.record(self.syntax, id, value);
+        self.tell(|watcher, _| watcher.number(id, value, &domain));
+        Ok(())
+    }
+
+    #[cold]
+    fn malformed(&self, id: FieldId, field: &Field) -> Read {
+        let token = self.token_at(self.at);
+        if token.is_empty() {
+            return self.missing(|| self.label(id));
+        }
+        self.fault(self.at, || {
+            let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+            let parts: Vec<&[u8]> = unsigned.splitn(2, |&byte| byte == b'.').collect();
+            let is_numeric = parts
+                .iter()
+                .all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit));
+            let decimals = field.range.decimals as usize;
+            let has_form =
+                is_numeric && parts.get(1).map_or(0, |fraction| fraction.len()) == decimals;
+            let rule = match parts[0] {
+                _ if token.starts_with("\u{feff}".as_bytes()) => {
+                    "not start with a byte order mark".into()
+                }
+                [b'+', b'0'..=b'9', ..] => "have no plus sign".into(),
+                _ if !has_form && decimals == 0 => "be an integer".into(),
+                _ if !has_form => {
+                    format!("be a number with exactly {}", counted(decimals, "decimal"))
+                }
+                [b'0', _, ..] => "have no leading zero".into(),
+                _ if unsigned.iter().all(|byte| b"0.".contains(byte)) => {
+                    "have no sign when it is zero".into()
+                }
+                _ => format!("be {}", self.broken_range(&field.range, i64::MAX)),
+            };
+            format!("{} is {}, but must {rule}", self.label(id), shown(token))
+        })
+    }
+
+    /// "in 1..n (here 1..5)", for the part of `range` that excludes `value`.
+    pub fn broken_range(&self, range: &Range, value: i64) -> String {
+        let own = Range {
+            clips: Vec::new(),
+            ..range.clone()
+        };
+        let fits = Domain::of(&own, &self.state).is_some_and(|domain| domain.contains(value));
+        match self.broken_clip(range, value).filter(|_| fits) {
+            Some((clip, span)) => self.described(std::slice::from_ref(clip), span, range.decimals),
+            None => self.described(&range.pieces, &range.span, range.decimals),
+        }
+    }
+
+    fn broken_clip<'r>(&self, range: &'r Range, value: i64) -> Option<&'r ([Expr; 2], Span)> {
+        range.clips.iter().find(|([low, high], _)| {
+            let ends = low.value(&self.state).zip(high.value(&self.state));
+            ends.is_none_or(|(low, high)| !(low..=high).contains(&value.into()))
+        })
+    }
+
+    fn described(&self, pieces: &[[Expr; 2]], span: &Span, decimals: u32) -> String {
+        let show = |bound: &Expr| {
+            bound
+                .value(&self.state)
+                .map_or("undefined".into(), |value| plain(value, decimals))
+        };
+        let piece = |[low, high]: &[Expr; 2]| {
+            if low == high {
+                show(low)
+            } else {
+                format!("{}..{}", show(low), show(high))
+            }
+        };
+        let here = pieces.iter().map(piece).collect::<Vec<_>>().join(" | ");
+        let written = self.syntax.quote(span);
+        let lead = if matches!(pieces, [[low, high]] if low == high) {
+            ""
+        } else {
+            "in "
+        };
+        match written == "vertex" {
+            true => format!("a vertex, {lead}{here}"),
+            false
+                if pieces
+                    .iter()
+                    .flatten()
+                    .all(|bound| bound.constant().is_some()) =>
+            {
+                format!("{lead}{written}")
+            }
+            false => format!("{lead}{written} (here {here})"),
+        }
+    }
+
+    fn check_order(&self, id: FieldId, field: &Field, value: i64) -> Read {
+        let Some(&before) = self.state.kept[id].last() else {
+            return Ok(());
+        };
+        let rule = match field.rules.descending {
+            true if value > before => "descending",
+            false if value < before => "sorted",
+            _ if field.rules.distinct && value == before => "distinct",
+            _ => return Ok(()),
+        };
+        self.fault(self.latest, || {
+            let [value, before] =
+                [value, before].map(|value| plain(value.into(), field.range.decimals));
+            format!(
+                "{} is {value} after {before}, but {} must be {rule}",
+                self.label(id),
+                field.name
+            )
+        })
+    }
+
+    /// Gives a domain if the entry is on a diagonal that is fixed.
+    fn matrix_entry(&self, id: FieldId, field: &Field, value: i64) -> Read<Option<Domain>> {
+        let mut around = self
+            .syntax
+            .loops_around(field.block)
+            .map(|owner| self.passes[owner]);
+        let [(column, first_column), (row, first_row)] =
+            [(); 2].map(|()| around.next().unwrap_or_default());
+        let (row, column) = (
+            row.abs_diff(first_row) as usize,
+            column.abs_diff(first_column) as usize,
+        );
+        let kept = &self.state.kept[id];
+        let (wanted, why) = match field.rules.diagonal {
+            Some(diagonal) if row == column => (diagonal, "on the diagonal"),
+            _ if field.rules.symmetric && column < row => {
+                let side = (kept.len() - column) / row;
+                (
+                    kept.get(column * side + row).copied().unwrap_or(value),
+                    "for the matrix to be symmetric",
+                )
+            }
+            _ => return Ok(None),
+        };
+        if value == wanted {
+            return Ok(Domain::between(value.into(), value.into()).filter(|_| row == column));
+        }
+        self.fault(self.latest, || {
+            let [value, wanted] =
+                [value, wanted].map(|value| plain(value.into(), field.range.decimals));
+            format!("{} is {value}, but must be {wanted} {why}", self.label(id))
+        })
+    }
+
+    fn text(&mut self, id: FieldId, field: &Field, rule: &Text) -> Read {
+        let mut text: &[u8] = &[];
+        if field.hull.low > 0 || !matches!(self.rest(), [] | [b'\n' | b'\r', ..]) {
+            self.separator(|reader| reader.label(id))?;
+            let rest = self.rest();
+            text = match rule.is_line {
+                true => &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())],
+                false => self.token_at(self.at),
+            };
+            if text.is_empty() {
+                return self.missing(|| self.label(id));
+            }
+        } else {
+            self.latest = self.at;
+        }
+        self.at += text.len();
+        let fits = Domain::of(&field.range, &self.state)
+            .is_some_and(|domain| domain.contains(text.len() as i64));
+        match if fits {
+            rule.pattern.matches(text, &self.state)
+        } else {
+            Ok(false)
+        } {
+            Ok(true) if !rule.is_balanced || is_balanced(text) => {}
+            Ok(true) => {
+                return self.fault(self.latest, || {
+                    format!(
+                        "{} is {}, but its brackets must be balanced",
+                        self.label(id),
+                        shown(text)
+                    )
+                });
+            }
+            Ok(false) => return self.fault(self.latest, || self.mismatch(id, rule, text, fits)),
+            Err(TooAmbiguous) => {
+                return self.fault(self.latest, || {
+                    format!(
+                        "{} cannot be checked, since {} matches it in too many ways",
+                        self.label(id),
+                        self.syntax.quote(&field.range.span)
+                    )
+                });
+            }
+        }
+        self.state.record_text(self.syntax, id, text);
+        self.tell(|watcher, _| watcher.text(id, text));
+        Ok(())
+    }
+
+    fn mismatch(&self, id: FieldId, rule: &Text, text: &[u8], fits: bool) -> String {
+        let (label, range) = (self.label(id), &self.syntax.fields[id].range);
+        let (pattern, length) = (
+            self.syntax.quote(&range.span),
+            counted(text.len(), "character"),
+        );
+        if let Some(at) = text
+            .iter()
+            .position(|&letter| !rule.pattern.alphabet.contains(letter))
+        {
+            let letter: String = String::from_utf8_lossy(&text[at..])
+                .chars()
+                .take(1)
+                .collect();
+            return format!(
+                "character {} of {label} is {letter:?}, which {pattern} does not allow",
+                at + 1
+            );
+        }
+        if let Some((clip, span)) = self.broken_clip(range, text.len() as i64) {
+            return format!(
+                "{label} has {length}, but its length must be {}",
+                self.described(std::slice::from_ref(clip), span, 0)
+            );
+        }
+        match range.pieces[0]
+            .each_ref()
+            .map(|bound| bound.value(&self.state))
+        {
+            [Some(least), Some(most)] if !fits => {
+                let wanted = match least == most {
+                    true => least.to_string(),
+                    false if (text.len() as i128) < least => format!("at least {least}"),
+                    false => format!("at most {most}"),
+                };
+                format!("{label} has {length}, but {pattern} takes {wanted}")
+            }
+            _ => format!("{label} is {}, but must match {pattern}", shown(text)),
+        }
+    }
+}

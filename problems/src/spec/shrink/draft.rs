@@ -1,0 +1,294 @@
+//! A tape with changes. The changes need not agree: writing it out mends what it can.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::tape::{CellId, Dimension, Kind, Tape};
+
+pub struct Draft<'a> {
+    pub tape: &'a Tape<'a>,
+    pub values: Vec<i64>,
+    /// Passes and letters to leave out.
+    pub is_gone: Vec<bool>,
+    /// Where a list that has become too long loses its items.
+    pub cut: Cut,
+    /// One list that is cut elsewhere.
+    pub other_cut: Option<(CellId, Cut)>,
+}
+
+/// Some of a dimension's positions, from 0.
+#[derive(Debug, Default, Clone)]
+pub struct Cut {
+    /// In order and apart.
+    pub ranges: Vec<Range<usize>>,
+    pub extent: usize,
+}
+
+/// What becomes of numbers that refer to elements, when some are dropped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum References {
+    /// They keep their values. A dropped vertex takes its edges with it.
+    Stay,
+    /// They follow their elements. A dropped vertex merges with a neighbour.
+    Follow,
+    /// Likewise, and the neighbour is at this position.
+    Into(usize),
+}
+
+impl Cut {
+    pub fn of(range: Range<usize>, extent: usize) -> Self {
+        Self {
+            ranges: vec![range],
+            extent,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ranges.iter().map(Range::len).sum()
+    }
+
+    pub fn contains(&self, position: usize) -> bool {
+        self.ranges.iter().any(|range| range.contains(&position))
+    }
+
+    /// Where `position` is afterwards; if it is cut, where the next one is.
+    fn moved(&self, position: usize) -> usize {
+        position
+            - self
+                .ranges
+                .iter()
+                .map(|range| position.clamp(range.start, range.end) - range.start)
+                .sum::<usize>()
+    }
+
+    /// Which `excess` items a list of `length` loses.
+    pub fn losses(&self, length: usize, excess: usize) -> Vec<bool> {
+        // A list of n-1 is taken to start at the second position, and one of 2n to go in pairs.
+        let offset = usize::from(length + 1 == self.extent);
+        let scale = if self.extent > 0 && length.is_multiple_of(self.extent) {
+            length / self.extent
+        } else {
+            1
+        };
+        let own = |position: usize| {
+            position
+                .saturating_mul(scale)
+                .saturating_sub(offset)
+                .min(length)
+        };
+        let next = self.ranges.last().map_or(length, |last| own(last.end));
+        let wanted = self
+            .ranges
+            .iter()
+            .flat_map(|range| own(range.start)..own(range.end));
+        let (mut is_lost, mut left) = (vec![false; length], excess);
+        for position in wanted.chain(next..length).chain((0..next).rev()) {
+            if left == 0 {
+                break;
+            }
+            left -= usize::from(!std::mem::replace(&mut is_lost[position], true));
+        }
+        is_lost
+    }
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(tape: &'a Tape<'a>) -> Self {
+        let values = tape.cells.iter().map(|cell| cell.value).collect();
+        Self {
+            tape,
+            values,
+            is_gone: vec![false; tape.cells.len()],
+            cut: Cut::default(),
+            other_cut: None,
+        }
+    }
+
+    pub fn add(&mut self, cell: CellId, amount: i128) {
+        let sum = i128::from(self.values[cell]) + amount;
+        self.values[cell] = sum.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    }
+
+    /// Moves a value towards zero by `amount`, or as far as zero.
+    pub fn lower(&mut self, cell: CellId, amount: u64) {
+        let value = self.values[cell];
+        self.add(
+            cell,
+            -i128::from(value.signum()) * i128::from(amount.min(value.unsigned_abs())),
+        );
+    }
+
+    /// Shortens a dimension by `by`, with no more said of where.
+    pub fn shorten(&mut self, dimension: &Dimension, by: usize) {
+        self.add(dimension.cell, -(by as i128));
+        let shortfall = (dimension.least + by).saturating_sub(dimension.extent);
+        if let Some(floor) = dimension.floor {
+            self.add(floor, -(shortfall as i128));
+        }
+    }
+
+    pub fn drop(&mut self, dimension: usize, cut: Cut, references: References) {
+        let (tape, dimension) = (self.tape, &self.tape.dimensions[dimension]);
+        match tape.cells[dimension.cell].kind {
+            Kind::Number(_) => self.shorten(dimension, cut.len()),
+            _ => {
+                let items = tape.children(dimension.cell).enumerate();
+                items.for_each(|(position, item)| self.is_gone[item] = cut.contains(position));
+            }
+        }
+        let mut heirs = HashMap::default();
+        if let References::Into(heir) = references {
+            heirs.extend(cut.ranges.iter().map(|range| (range.start, heir)));
+        }
+        for &(graph, count) in &dimension.graphs {
+            self.drop_vertices(graph, count, &cut, references, &mut heirs);
+        }
+        if references == References::Follow && dimension.graphs.is_empty() {
+            heirs = self.heirs_by_pointer(dimension, &cut);
+        }
+        if references != References::Stay || !dimension.graphs.is_empty() {
+            self.renumber(dimension, &cut, &heirs);
+        }
+        self.cut = cut;
+    }
+
+    /// The position that an index refers to.
+    fn position(&self, dimension: &Dimension, index: CellId) -> Option<usize> {
+        let cell = &self.tape.cells[index];
+        let Kind::Number(field) = cell.kind else {
+            return None;
+        };
+        let is_from_zero =
+            self.tape.syntax.fields[field].hull.low <= 0 && cell.high < dimension.extent as i64;
+        let position = cell.value.checked_sub(i64::from(!is_from_zero))?;
+        usize::try_from(position)
+            .ok()
+            .filter(|&position| position < dimension.extent)
+    }
+
+    fn renumber(&mut self, dimension: &Dimension, cut: &Cut, heirs: &HashMap<usize, usize>) {
+        let tape = self.tape;
+        for &index in &dimension.indices {
+            let Kind::Number(field) = tape.cells[index].kind else {
+                continue;
+            };
+            let Some(old) = self
+                .position(dimension, index)
+                .filter(|_| !tape.plan.fields[field].is_size)
+            else {
+                continue;
+            };
+            let position = heirs.get(&old).copied().unwrap_or(old);
+            // The right end of an interval moves left, and the left end right.
+            let is_right_end = tape.syntax.fields[field].range.pieces[0][0]
+                .constant()
+                .is_none();
+            let back = usize::from(is_right_end && cut.contains(position));
+            self.add(
+                index,
+                cut.moved(position).saturating_sub(back) as i128 - old as i128,
+            );
+        }
+    }
+
+    /// In an array of indices into itself, such as parents, a dropped element's heir is its own.
+    fn heirs_by_pointer(&self, dimension: &Dimension, cut: &Cut) -> HashMap<usize, usize> {
+        let (tape, mut heirs) = (self.tape, HashMap::default());
+        let is_index = |cell: &CellId| dimension.indices.binary_search(cell).is_ok();
+        let pointer = |pass: CellId| {
+            let mut indices = tape.children(pass).filter(is_index);
+            indices.next().filter(|_| indices.next().is_none())
+        };
+        let Some(&list) = dimension
+            .lists
+            .iter()
+            .find(|&&list| tape.children(list).next().and_then(pointer).is_some())
+        else {
+            return heirs;
+        };
+        let offset = dimension.extent.saturating_sub(tape.children(list).count());
+        let mut pointers: HashMap<usize, usize> = HashMap::default();
+        let mut dropped = Vec::new();
+        for (position, pass) in (offset..)
+            .zip(tape.children(list))
+            .filter(|(position, _)| cut.contains(*position))
+        {
+            pointers.extend(
+                pointer(pass).and_then(|cell| Some((position, self.position(dimension, cell)?))),
+            );
+            dropped.push(position);
+        }
+        for mut position in dropped {
+            let mut path = Vec::new();
+            while let Some(next) = pointers.remove(&position) {
+                path.push(std::mem::replace(&mut position, next));
+            }
+            let heir = heirs.get(&position).copied().unwrap_or(position);
+            heirs.extend(path.into_iter().map(|position| (position, heir)));
+        }
+        heirs
+    }
+
+    fn drop_vertices(
+        &mut self,
+        list: CellId,
+        count: Option<CellId>,
+        cut: &Cut,
+        references: References,
+        heirs: &mut HashMap<usize, usize>,
+    ) {
+        let tape = self.tape;
+        let Some(graph) = tape.graph(list) else {
+            return;
+        };
+        let edges: Vec<(CellId, [usize; 2])> = tape.edges(list).collect();
+        let is_needed = graph.shape.tree || count.is_none();
+        if references == References::Follow || (references == References::Stay && is_needed) {
+            // Each dropped vertex joins the nearest that stays, which keeps a tree a tree.
+            let mut arcs: Vec<[usize; 2]> = edges
+                .iter()
+                .flat_map(|&(_, [u, v])| [[u, v], [v, u]])
+                .filter(|arc| cut.contains(arc[1]))
+                .collect();
+            arcs.sort_unstable();
+            let mut queue: Vec<usize> = arcs
+                .iter()
+                .map(|arc| arc[0])
+                .filter(|&from| !cut.contains(from))
+                .collect();
+            queue.dedup();
+            if references == References::Stay {
+                queue.reverse();
+            }
+            let mut next = 0;
+            while let Some(&from) = queue.get(next) {
+                let heir = heirs.get(&from).copied().unwrap_or(from);
+                for arc in arcs[arcs.partition_point(|arc| arc[0] < from)..]
+                    .iter()
+                    .take_while(|arc| arc[0] == from)
+                {
+                    heirs.entry(arc[1]).or_insert_with(|| {
+                        queue.push(arc[1]);
+                        heir
+                    });
+                }
+                next += 1;
+            }
+        }
+        let mut seen = HashSet::default();
+        for (pass, ends) in edges {
+            let [u, v] = ends.map(|end| heirs.get(&end).copied().unwrap_or(end));
+            let key = if graph.shape.directed {
+                [u, v]
+            } else {
+                [u.min(v), u.max(v)]
+            };
+            let is_repeat = graph.shape.simple && !graph.shape.tree && !seen.insert(key);
+            if cut.contains(u) || cut.contains(v) || (u == v && ends[0] != ends[1]) || is_repeat {
+                self.is_gone[pass] = true;
+                count.into_iter().for_each(|count| self.add(count, -1));
+            }
+        }
+    }
+}

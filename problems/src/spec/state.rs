@@ -1,0 +1,113 @@
+//! The values so far, as a spec is followed through an input.
+
+use super::expr::Expr;
+use super::interval::HUGE;
+use super::syntax::{BlockId, FieldId, Fold, Loop, RegisterId, Syntax};
+
+pub struct State {
+    /// The latest of each field.
+    pub values: Vec<i64>,
+    pub registers: Vec<i128>,
+    /// All values in the current loop, of the fields that need them.
+    pub kept: Vec<Vec<i64>>,
+    /// The latest of each text field.
+    pub texts: Vec<Vec<u8>>,
+    /// The fields whose values are kept.
+    keepers: Vec<FieldId>,
+    /// A stack of what [`State::rewind`] restores.
+    saved: Vec<i128>,
+}
+
+impl State {
+    pub fn new(syntax: &Syntax, registers: usize) -> Self {
+        let fields = syntax.fields.len();
+        Self {
+            values: vec![0; fields],
+            registers: vec![0; registers],
+            kept: vec![Vec::new(); fields],
+            texts: vec![Vec::new(); fields],
+            keepers: (0..fields)
+                .filter(|&id| syntax.fields[id].kept_over.is_some())
+                .collect(),
+            saved: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn enter_block(&mut self, syntax: &Syntax, block: BlockId) {
+        for &register in &syntax.blocks[block].resets {
+            self.registers[register] = match syntax.registers[register].fold {
+                Fold::Min => HUGE,
+                Fold::Max => -HUGE,
+                Fold::Sum | Fold::Latest => 0,
+            };
+        }
+    }
+
+    /// Gives the number of the first pass.
+    pub fn enter_loop(&mut self, repeat: &Loop) -> Option<i64> {
+        for &field in &repeat.kept {
+            self.kept[field].clear();
+        }
+        repeat.first.value(self)?.try_into().ok()
+    }
+
+    #[inline]
+    pub fn enter_pass(&mut self, repeat: &Loop, first: i64, pass: usize) {
+        if let Some(index) = repeat.index {
+            self.values[index] = first.saturating_add(pass as i64);
+        }
+    }
+
+    #[inline]
+    pub fn record(&mut self, syntax: &Syntax, field: FieldId, value: i64) {
+        self.values[field] = value;
+        if syntax.fields[field].kept_over.is_some() {
+            self.kept[field].push(value);
+        }
+    }
+
+    pub fn record_text(&mut self, syntax: &Syntax, field: FieldId, text: &[u8]) {
+        self.record(syntax, field, text.len() as i64);
+        text.clone_into(&mut self.texts[field]);
+    }
+
+    #[inline]
+    pub fn feed(&mut self, syntax: &Syntax, register: RegisterId, expr: &Expr) -> Option<()> {
+        let (old, value) = (self.registers[register], expr.value(self)?);
+        self.registers[register] = match syntax.registers[register].fold {
+            Fold::Sum => old.checked_add(value)?,
+            Fold::Min => old.min(value),
+            Fold::Max => old.max(value),
+            Fold::Latest => value,
+        };
+        Some(())
+    }
+
+    /// Each call is paired with one of [`State::release`].
+    #[inline]
+    pub fn save(&mut self) {
+        self.saved.extend_from_slice(&self.registers);
+        self.saved.extend(
+            self.keepers
+                .iter()
+                .map(|&field| self.kept[field].len() as i128),
+        );
+    }
+
+    /// Goes back to the latest [`State::save`].
+    pub fn rewind(&mut self) {
+        let (rest, lengths) = self.saved.split_at(self.saved.len() - self.keepers.len());
+        let start = rest.len() - self.registers.len();
+        self.registers.copy_from_slice(&rest[start..]);
+        for (&field, &length) in self.keepers.iter().zip(lengths) {
+            self.kept[field].truncate(length as usize);
+        }
+    }
+
+    #[inline]
+    pub fn release(&mut self) {
+        self.saved
+            .truncate(self.saved.len() - self.keepers.len() - self.registers.len());
+    }
+}

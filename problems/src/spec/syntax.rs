@@ -1,0 +1,333 @@
+//! What a spec says, with its names resolved.
+//!
+//! There are few constructs. An array is a loop that stays on its line, a tree is a loop over
+//! edges, and `sum(x)` is a register that a node in the loop feeds.
+
+use super::error::{Span, escaped, shortened};
+use super::expr::Expr;
+use super::interval::Interval;
+use super::pattern::Pattern;
+
+/// Fields are numbered in the order of the text, so a lower one is always read first.
+pub type FieldId = usize;
+pub type BlockId = usize;
+pub type LoopId = usize;
+pub type RegisterId = usize;
+
+pub const ROOT: BlockId = 0;
+
+#[derive(Debug, Default)]
+pub struct Syntax {
+    /// The spec, then a line for each range that narrows it.
+    pub text: String,
+    pub blocks: Vec<Block>,
+    pub fields: Vec<Field>,
+    pub loops: Vec<Loop>,
+    pub registers: Vec<Register>,
+    pub asserts: Vec<Assert>,
+    /// Whether some `either` cannot be told apart by its first word.
+    pub is_ambiguous: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Block {
+    pub nodes: Vec<Node>,
+    pub parent: Option<BlockId>,
+    /// The loop whose body this is. Without one it is the root or a branch.
+    pub owner: Option<LoopId>,
+    /// The totals that start afresh with each run of the block.
+    pub resets: Vec<RegisterId>,
+}
+
+#[derive(Debug)]
+pub enum Node {
+    Field(FieldId),
+    Literal(String),
+    EndLine,
+    Loop(LoopId),
+    Choice(Choice),
+    /// A position in [`Syntax::asserts`].
+    Assert(usize),
+    Feed(RegisterId, Expr),
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    pub branches: Vec<BlockId>,
+    pub by: Chooser,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Chooser {
+    /// Each branch starts with a word of its own.
+    FirstWord(Vec<String>),
+    /// The branches have to be tried.
+    Trial,
+    /// The first branch if this holds, else the second.
+    Condition(Expr),
+}
+
+#[derive(Debug)]
+pub struct Assert {
+    pub condition: Expr,
+    pub span: Span,
+    pub block: BlockId,
+    /// The names and calls in it, whose values explain a failure.
+    pub terms: Vec<Term>,
+    /// Each of its comparisons, with the side that is not a constant.
+    pub comparisons: Vec<(Expr, Term)>,
+}
+
+/// An expression with its text.
+#[derive(Debug, Clone)]
+pub struct Term {
+    pub expr: Expr,
+    /// The value counts units of the last of so many decimals.
+    pub decimals: u32,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    /// Empty for the count of a loop that the input does not state.
+    pub name: String,
+    pub span: Span,
+    pub block: BlockId,
+    pub role: Role,
+    /// A text's value is its length.
+    pub range: Range,
+    /// Holds every value that it can have.
+    pub hull: Interval,
+    pub rules: Rules,
+    /// The loop over which its values are kept, for its rules or for indexing.
+    pub kept_over: Option<LoopId>,
+}
+
+#[derive(Debug)]
+pub enum Role {
+    Number,
+    Vertex,
+    Text(Text),
+    /// A loop's index, which is not in the input.
+    Index,
+    /// How often a loop runs that ends at a mark.
+    Count,
+}
+
+#[derive(Debug)]
+pub struct Text {
+    pub pattern: Pattern,
+    pub is_line: bool,
+    pub is_balanced: bool,
+}
+
+/// The values that a field may take.
+#[derive(Debug, Clone)]
+pub struct Range {
+    /// The lowest and highest of each alternative.
+    pub pieces: Vec<[Expr; 2]>,
+    pub step: i64,
+    /// Further bounds, from narrowing, with their text.
+    pub clips: Vec<([Expr; 2], Span)>,
+    pub decimals: u32,
+    pub span: Span,
+    /// The text of the first and the last bound.
+    pub end_spans: [Span; 2],
+}
+
+/// What holds among all the values that a field takes in a loop.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Rules {
+    pub distinct: bool,
+    pub sorted: bool,
+    pub descending: bool,
+    pub symmetric: bool,
+    pub diagonal: Option<i64>,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub body: BlockId,
+    pub span: Span,
+    pub count: Expr,
+    pub count_hull: Interval,
+    /// The number of the first pass.
+    pub first: Expr,
+    pub index: Option<FieldId>,
+    /// The field that `count` reads and what ends the loop, if the input does not state it.
+    pub until: Option<(FieldId, Until)>,
+    pub is_inline: bool,
+    /// Written with square brackets.
+    pub is_array: bool,
+    pub is_distinct: bool,
+    pub graph: Option<Graph>,
+    /// The fields within, its index included.
+    pub fields: std::ops::Range<FieldId>,
+    /// The fields whose [`Field::kept_over`] this is.
+    pub kept: Vec<FieldId>,
+}
+
+#[derive(Debug)]
+pub enum Until {
+    Sentinel(String),
+    LineEnd,
+    InputEnd,
+}
+
+#[derive(Debug)]
+pub struct Graph {
+    pub vertices: Expr,
+    /// The number of the first vertex.
+    pub origin: i64,
+    pub ends: [FieldId; 2],
+    pub shape: GraphShape,
+}
+
+#[derive(Debug, Default, Clone, Copy)]
+pub struct GraphShape {
+    pub tree: bool,
+    /// Each edge leads from parent to child, under the first vertex.
+    pub rooted: bool,
+    pub simple: bool,
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+    pub bipartite: bool,
+}
+
+/// A total over a loop, or a `var`.
+#[derive(Debug)]
+pub struct Register {
+    pub fold: Fold,
+    pub hull: Interval,
+    /// It is final once the fields before this one have been read.
+    pub settled_at: FieldId,
+    /// Where it is fed, and with what. Empty for a `var`.
+    pub feeds: Vec<(BlockId, Expr)>,
+    /// The block of which one run is totalled.
+    pub over: BlockId,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+    Latest,
+}
+
+impl Range {
+    pub fn between(low: Expr, high: Expr, span: Span) -> Self {
+        let end_spans = [span.clone(), span.clone()];
+        Self {
+            pieces: vec![[low, high]],
+            step: 1,
+            clips: Vec::new(),
+            decimals: 0,
+            span,
+            end_spans,
+        }
+    }
+
+    pub fn bounds(&self) -> impl Iterator<Item = &Expr> {
+        self.pieces
+            .iter()
+            .chain(self.clips.iter().map(|(clip, _)| clip))
+            .flatten()
+    }
+}
+
+impl Rules {
+    pub fn any(&self) -> bool {
+        *self != Self::default()
+    }
+}
+
+impl Field {
+    pub fn text(&self) -> Option<&Text> {
+        match &self.role {
+            Role::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl Syntax {
+    /// A piece of the text, fit for a message.
+    pub fn quote(&self, span: &Span) -> String {
+        shortened(&escaped(self.text[span.clone()].trim()), 80)
+    }
+
+    /// `block`, then each that encloses it.
+    pub fn outwards(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(Some(block), |&block| self.blocks[block].parent)
+    }
+
+    pub fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
+        self.outwards(inner).any(|block| block == outer)
+    }
+
+    /// The loops around `block`, the innermost first.
+    pub fn loops_around(&self, block: BlockId) -> impl Iterator<Item = LoopId> {
+        self.outwards(block)
+            .filter_map(|block| self.blocks[block].owner)
+    }
+
+    pub fn owner(&self, block: BlockId) -> Option<&Loop> {
+        self.blocks[block].owner.map(|id| &self.loops[id])
+    }
+
+    pub fn parent_of(&self, repeat: &Loop) -> BlockId {
+        self.blocks[repeat.body].parent.unwrap_or(ROOT)
+    }
+
+    /// How often `inner` runs in one run of `outer`.
+    pub fn runs(&self, inner: BlockId, outer: BlockId) -> Interval {
+        let between = self.outwards(inner).take_while(|&block| block != outer);
+        between.fold(Interval::point(1), |runs, block| {
+            runs.times(
+                self.owner(block)
+                    .map_or(Interval::MAYBE, |owner| owner.count_hull),
+            )
+        })
+    }
+
+    /// The `repeat` that is all of the input but for its count.
+    pub fn outer_repeat(&self) -> Option<LoopId> {
+        let mut loops = self.blocks[ROOT]
+            .nodes
+            .iter()
+            .filter_map(|node| match node {
+                Node::Loop(id) => Some(*id),
+                _ => None,
+            });
+        let id = loops.next().filter(|_| loops.next().is_none())?;
+        let repeat = &self.loops[id];
+        let mut outside = (0..self.fields.len()).filter(|field| !repeat.fields.contains(field));
+        let is_alone = outside.all(|field| repeat.count == Expr::Field(field));
+        (is_alone && !repeat.is_inline && !repeat.is_array && repeat.graph.is_none()).then_some(id)
+    }
+
+    /// The outer `repeat`, if its passes look like separate cases and not like the rows of one.
+    pub fn cases(&self) -> Option<LoopId> {
+        let id = self.outer_repeat()?;
+        let repeat = &self.loops[id];
+        let name = match repeat.count {
+            Expr::Field(field) => self.fields[field].name.to_lowercase(),
+            _ => return None,
+        };
+        let is_named_so = ["", "t", "tc", "tt", "q"].contains(&name.as_str())
+            || name.contains("test")
+            || name.contains("case");
+        let lines = self.blocks[repeat.body]
+            .nodes
+            .iter()
+            .filter(|node| match node {
+                Node::Loop(inner) => !self.loops[*inner].is_inline,
+                _ => matches!(node, Node::EndLine),
+            });
+        (is_named_so || lines.count() > 1).then_some(id)
+    }
+}
