@@ -1,5 +1,6 @@
 //! Bytes that may be too many to hold in memory.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::unix::fs::FileExt;
@@ -118,7 +119,7 @@ impl Blob {
         Ok(bytes.into())
     }
 
-    fn cleaned(self, cleaning: Cleaning) -> io::Result<Self> {
+    pub fn cleaned(self, cleaning: Cleaning) -> io::Result<Self> {
         if cleaning == Cleaning::None || self.is_clean(cleaning)? {
             return Ok(self);
         }
@@ -169,6 +170,13 @@ impl Blob {
         let mut bytes = vec![0; at_most.min(self.len().saturating_sub(offset) as usize)];
         self.read_into(offset, &mut bytes)?;
         Ok(bytes)
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::File(..) => self.to_vec().map(Cow::Owned),
+        }
     }
 
     pub fn to_vec(&self) -> Result<Vec<u8>> {

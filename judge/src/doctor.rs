@@ -96,7 +96,7 @@ fn run_a_shell(tier: Tier, builder: &Builder) -> Result<()> {
         path.clone()
     };
     let rules = Rules::default();
-    let job = Job::new(&shell, &rules, (path.into(), answer.into()));
+    let job = Job::new(&shell, &rules, (path.into(), Some(answer.into())));
     let outcome = evaluate(&job, &interrupt::requested)?;
     match outcome.verdict {
         Verdict::Accepted => Ok(()),

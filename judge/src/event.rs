@@ -1,11 +1,11 @@
 //! What workflows tell reporters as they go. A workflow never prints.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::diagnose::Failure;
 use crate::evaluate::Outcome;
+use crate::score::{GroupResult, Score};
 use crate::verdict::Verdict;
 
 pub enum Event<'a> {
@@ -17,8 +17,6 @@ pub enum Event<'a> {
 
 pub type Events<'a> = &'a (dyn Fn(Event) + Sync);
 
-const FULL_SCORE: f64 = 100.0;
-
 /// A program's result on a problem.
 pub struct Submission {
     pub name: String,
@@ -28,6 +26,8 @@ pub struct Submission {
     /// The compiler's for CE, the judge's for JE.
     pub message: String,
     pub hint: Option<&'static str>,
+    pub score: Score,
+    pub groups: Vec<GroupResult>,
     /// One for each of the problem's tests.
     pub tests: Vec<TestResult>,
     /// Of the first test that failed, if it was asked for.
@@ -80,25 +80,8 @@ impl Submission {
         self.verdict == Verdict::JudgeError || self.count(Verdict::JudgeError) > 0
     }
 
-    /// The first verdict among these tests that is not AC.
-    pub fn verdict_of(&self, tests: Range<usize>) -> Verdict {
-        let mut verdicts = self.tests[tests].iter().map(|test| test.verdict);
-        verdicts
-            .find(|verdict| *verdict != Verdict::Accepted)
-            .unwrap_or(Verdict::Accepted)
-    }
-
-    /// Each test is an equal share.
-    pub fn worth_of(&self, tests: usize) -> f64 {
-        FULL_SCORE * tests as f64 / self.tests.len().max(1) as f64
-    }
-
-    /// There is none if the judge failed.
-    pub fn score_of(&self, tests: Range<usize>) -> Option<f64> {
-        let passed = self.tests[tests]
-            .iter()
-            .filter(|test| test.verdict == Verdict::Accepted);
-        (!self.has_judge_error()).then(|| self.worth_of(passed.count()))
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        self.tests.iter().map(|test| test.verdict).collect()
     }
 
     pub fn most_cpu(&self) -> Duration {

@@ -11,6 +11,10 @@ pub const EXIT_CODE: u8 = 130;
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn listen() -> std::io::Result<()> {
+    static IS_LISTENING: AtomicBool = AtomicBool::new(false);
+    if IS_LISTENING.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_shutdown(signal, EXIT_CODE.into(), REQUESTED.clone())?;
         flag::register(signal, REQUESTED.clone())?;

@@ -11,18 +11,22 @@ mod cli;
 mod report;
 
 // Layer 3: workflows, which emit events and never print.
+mod companion;
 mod doctor;
 mod generate;
 mod run;
+mod scaffold;
 mod stress;
 mod verify;
 
 // Layer 2: one job, from loading its problem to explaining its verdict.
+mod bench;
 mod diagnose;
 mod evaluate;
 mod event;
 mod executor;
 mod package;
+mod score;
 
 // Layer 1: what problems, programs and outputs are.
 mod check;

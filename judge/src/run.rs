@@ -1,73 +1,45 @@
 //! Judges programs on a problem's tests.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::bench::Bench;
 use crate::diagnose::{Subject, diagnose, for_compile_error};
 use crate::error::{Error, Result};
-use crate::evaluate::{Job, Outcome, Rules};
-use crate::event::{Event, Events, Submission, TestResult};
-use crate::executor::{Executor, Pace, Turn};
-use crate::problem::Problem;
+use crate::evaluate::{Job, Outcome};
+use crate::event::{Event, Submission, TestResult};
+use crate::executor::{Pace, Turn};
+use crate::problem::{Group, Problem, Test};
 use crate::program::{Built, Program, Runnable};
+use crate::score;
 use crate::text::{escape, escape_lines};
 use crate::verdict::Verdict;
 
 /// Each built program holds a descriptor until it has been judged.
 const BUILT_AT_ONCE: usize = 64;
 
-/// A problem, and what judges it.
-#[derive(Clone, Copy)]
-pub struct Bench<'a> {
-    pub executor: &'a Executor,
-    pub problem: &'a Problem,
-    pub rules: &'a Rules,
-    pub events: Events<'a>,
-}
-
 #[derive(Clone, Copy)]
 pub struct Plan {
-    /// The verdicts after which no more tests are run.
-    pub stops_at: fn(Verdict) -> bool,
+    pub extent: Extent,
     /// See [`Job::patience`].
     pub patience: f64,
     pub diagnoses: bool,
 }
 
-impl<'a> Bench<'a> {
-    pub fn build(&self, program: &Program) -> Result<Built> {
-        let status = |step: &str| self.progress(&|| format!("{step} {}", escape(&program.name)));
-        let built = self.executor.builder.build(program, &status)?;
-        if let Built::Ready(runnable) = &built
-            && let Some(folder) = self
-                .executor
-                .builder
-                .exposes(runnable, &self.problem.answer_folders())
-        {
-            let name = escape(&program.name);
-            (self.events)(Event::Warning(&format!(
-                "{name} can read the answers, because the sandbox must show it {folder}; move them out"
-            )));
-        }
-        Ok(built)
-    }
-
-    pub fn progress(&self, status: &dyn Fn() -> String) {
-        (self.events)(Event::Progress(status));
-    }
-
-    pub fn subject(&self, program: &'a Runnable) -> Subject<'a> {
-        Subject {
-            executor: self.executor,
-            program,
-            rules: self.rules,
-            model: self.problem.model.as_ref().map(|named| named.model),
-        }
-    }
+/// Which tests are run after a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Only those that can still earn points.
+    Needed,
+    /// Those too that cannot, but for the rest of a group after a TLE, where each would be slow.
+    Quick,
+    All,
 }
 
 pub fn run(bench: Bench, programs: &[Program], plan: Plan) -> Result<Vec<Submission>> {
-    bench.problem.require_tests()?;
+    let problem = bench.problem;
+    problem.require_tests()?;
+    warn_of_stale_tests(bench)?;
     let mut submissions = Vec::new();
     for batch in programs.chunks(BUILT_AT_ONCE) {
         let builds = bench
@@ -79,11 +51,22 @@ pub fn run(bench: Bench, programs: &[Program], plan: Plan) -> Result<Vec<Submiss
         for (program, build) in batch.iter().zip(builds) {
             let mut submission = match build {
                 Ok(Built::Ready(runnable)) => {
-                    judge(bench, program, &runnable, plan, programs.len() > 1)?
+                    let trial = Trial {
+                        bench,
+                        program: &runnable,
+                        plan,
+                        keeps_tests: programs.len() > 1,
+                        pace: Pace::default(),
+                        first_failure: AtomicU64::new(u64::MAX),
+                    };
+                    trial.judge(not_run(problem, program, Verdict::Accepted, String::new()))?
                 }
-                Ok(Built::Rejected(said)) => rejected(bench.problem, program, &said),
-                Err(message) => not_run(bench.problem, program, Verdict::JudgeError, message),
+                Ok(Built::Rejected(said)) => rejected(problem, program, &said),
+                Err(message) => not_run(problem, program, Verdict::JudgeError, message),
             };
+            let (verdicts, judge_failed) = (submission.verdicts(), submission.has_judge_error());
+            (submission.score, submission.groups) =
+                score::tally(&problem.groups, &verdicts, judge_failed);
             (bench.events)(Event::Judged(&submission));
             // Evidence holds a whole test, and has been shown by now.
             submission.failure = None;
@@ -91,6 +74,37 @@ pub fn run(bench: Bench, programs: &[Program], plan: Plan) -> Result<Vec<Submiss
         }
     }
     Ok(submissions)
+}
+
+fn warn_of_stale_tests(bench: Bench) -> Result<()> {
+    for test in &bench.problem.tests {
+        if bench.is_stale(test)? {
+            (bench.events)(Event::Warning(
+                "the written tests are out of date, so they are made afresh; `judge gen` updates them",
+            ));
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// A test that someone wrote has not been validated, and failing an illegal one is no fault.
+fn rule_out_illegal_input(
+    bench: Bench,
+    test: &Test,
+    job: &Job,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<()> {
+    if test.is_generated() {
+        return Ok(());
+    }
+    match bench.fault_in(&job.input, test.spec.as_ref(), cancelled)? {
+        Some(fault) => Err(Error::Judge(format!(
+            "test {} is illegal, so mend or remove it: {fault}",
+            test.name
+        ))),
+        None => Ok(()),
+    }
 }
 
 pub fn rejected(problem: &Problem, program: &Program, said: &[u8]) -> Submission {
@@ -101,77 +115,141 @@ pub fn rejected(problem: &Problem, program: &Program, said: &[u8]) -> Submission
 }
 
 fn not_run(problem: &Problem, program: &Program, verdict: Verdict, message: String) -> Submission {
-    let tests = problem.tests.iter();
     Submission {
         name: program.name.clone(),
         language: program.language().map(|language| language.name.clone()),
         verdict,
         message,
         hint: None,
-        tests: tests.map(|t| TestResult::skipped(&t.name)).collect(),
+        score: Default::default(),
+        groups: Vec::new(),
+        tests: problem
+            .tests
+            .iter()
+            .map(|test| TestResult::skipped(&test.name))
+            .collect(),
         failure: None,
         kept: None,
     }
 }
 
-fn judge(
-    bench: Bench,
-    program: &Program,
-    runnable: &Runnable,
+/// One program on all of the tests.
+struct Trial<'a> {
+    bench: Bench<'a>,
+    program: &'a Runnable,
     plan: Plan,
     keeps_tests: bool,
-) -> Result<Submission> {
-    let (problem, total) = (bench.problem, bench.problem.tests.len());
-    let (pace, first_failure) = (Pace::default(), AtomicU64::new(u64::MAX));
-    let work = |turn: &Turn| {
-        let test = problem.open(&problem.tests[turn.index as usize], keeps_tests)?;
-        let job = Job {
-            patience: plan.patience,
-            ..Job::new(runnable, bench.rules, test)
+    pace: Pace,
+    first_failure: AtomicU64,
+}
+
+impl Trial<'_> {
+    fn judge(&self, mut submission: Submission) -> Result<Submission> {
+        let problem = self.bench.problem;
+        let groups = if problem.has_points() {
+            &problem.groups[..]
+        } else {
+            &[]
         };
-        let mut outcome = match bench
+        let rest = Group {
+            tests: groups.last().map_or(0, |last| last.tests.end)..problem.tests.len(),
+            ..Group::default()
+        };
+        let mut failed = None;
+        for group in groups.iter().chain([&rest]) {
+            let is_locked = !score::is_unlocked(group, groups, &submission.verdicts());
+            if is_locked && self.plan.extent == Extent::Needed {
+                continue;
+            }
+            let stops_at = |verdict: Verdict| match self.plan.extent {
+                _ if group.pays_each => false,
+                Extent::Needed => verdict.is_failure(),
+                Extent::Quick => {
+                    matches!(verdict, Verdict::TimeLimitExceeded | Verdict::JudgeError)
+                }
+                Extent::All => false,
+            };
+            let first = self.judge_tests(group.tests.clone(), stops_at, &mut submission)?;
+            failed = failed.or(first);
+        }
+
+        if let Some((index, outcome)) = failed {
+            (submission.verdict, submission.message) = (outcome.verdict, outcome.message.clone());
+            if self.plan.diagnoses
+                && let Some(failure) = diagnose(Subject::new(self.bench, self.program), outcome)
+            {
+                submission.message = failure.in_full();
+                submission.tests[index].message = failure.in_full();
+                submission.kept = failure.kept.clone();
+                submission.failure = Some(failure);
+            }
+        }
+        Ok(submission)
+    }
+
+    /// Gives the first failure among them.
+    fn judge_tests(
+        &self,
+        tests: Range<usize>,
+        stops_at: impl Fn(Verdict) -> bool + Sync,
+        submission: &mut Submission,
+    ) -> Result<Option<(usize, Outcome)>> {
+        let (bench, total) = (self.bench, submission.tests.len());
+        let work = |turn: &Turn| {
+            let outcome =
+                self.judge_test(tests.start + turn.index as usize, &|| turn.is_cancelled())?;
+            Ok(match stops_at(outcome.verdict) {
+                true => ControlFlow::Break(outcome),
+                false => ControlFlow::Continue(outcome),
+            })
+        };
+        let name = escape(&submission.name);
+        let show = |next: usize| {
+            bench.progress(&|| format!("{name}: test {} of {total}", total.min(next + 1)))
+        };
+        let (mut next, mut failed) = (tests.start, None);
+        show(next);
+        bench
             .executor
-            .judge(&job, &pace, turn.index, &|| turn.is_cancelled())
-        {
+            .in_order(tests.len() as u64, work, |outcome: Outcome| {
+                submission.tests[next].record(&outcome);
+                if outcome.verdict.is_failure() && failed.is_none() {
+                    failed = Some((next, outcome));
+                }
+                next += 1;
+                show(next);
+            })?;
+        Ok(failed)
+    }
+
+    fn judge_test(&self, index: usize, cancelled: &dyn Fn() -> bool) -> Result<Outcome> {
+        let (bench, rank) = (self.bench, index as u64);
+        let judged = bench
+            .open(&bench.problem.tests[index], self.keeps_tests, cancelled)
+            .and_then(|test| {
+                if test.1.is_none() && bench.rules.checker_program.is_none() {
+                    return Err(bench.problem.lacks(
+                        "reference to answer its tests",
+                        "`reference` in problem.toml",
+                    ));
+                }
+                let job = Job {
+                    patience: self.plan.patience,
+                    ..Job::new(self.program, bench.rules, test)
+                };
+                let outcome = bench.executor.judge(&job, &self.pace, rank, cancelled)?;
+                if outcome.verdict.is_failure() {
+                    rule_out_illegal_input(bench, &bench.problem.tests[index], &job, cancelled)?;
+                }
+                Ok(outcome)
+            });
+        let mut outcome = match judged {
             Err(Error::Judge(message)) => Outcome::of_judge_error(message),
             outcome => outcome?,
         };
-        if outcome.verdict.is_failure() && first_failure.fetch_min(turn.index, Relaxed) < turn.index
-        {
+        if outcome.verdict.is_failure() && self.first_failure.fetch_min(rank, Relaxed) < rank {
             outcome.evidence = None;
         }
-        Ok(match (plan.stops_at)(outcome.verdict) {
-            true => ControlFlow::Break(outcome),
-            false => ControlFlow::Continue(outcome),
-        })
-    };
-
-    let mut submission = not_run(problem, program, Verdict::Accepted, String::new());
-    let (mut done, mut failed) = (0, None);
-    let show =
-        |done| bench.progress(&|| format!("{}: test {done} of {total}", escape(&program.name)));
-    show(1);
-    bench
-        .executor
-        .in_order(total as u64, work, |outcome: Outcome| {
-            submission.tests[done].record(&outcome);
-            if outcome.verdict.is_failure() && failed.is_none() {
-                failed = Some((done, outcome));
-            }
-            done += 1;
-            show(total.min(done + 1));
-        })?;
-
-    if let Some((index, outcome)) = failed {
-        (submission.verdict, submission.message) = (outcome.verdict, outcome.message.clone());
-        if plan.diagnoses
-            && let Some(failure) = diagnose(bench.subject(runnable), outcome)
-        {
-            submission.message = failure.in_full();
-            submission.tests[index].message = failure.in_full();
-            submission.kept = failure.kept.clone();
-            submission.failure = Some(failure);
-        }
+        Ok(outcome)
     }
-    Ok(submission)
 }

@@ -26,7 +26,9 @@ pub struct Key(blake3::Hasher);
 impl Key {
     pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
         let part = part.as_ref();
-        self.0.update(&part.len().to_le_bytes()).update(part);
+        self.0
+            .update(&(part.len() as u64).to_le_bytes())
+            .update(part);
         self
     }
 
@@ -38,7 +40,7 @@ impl Key {
             .with(format!("{:?}", stamp.ok()))
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         self.0.finalize().to_hex()[..KEY_DIGITS].to_owned()
     }
 }
@@ -70,8 +72,9 @@ impl Store {
         };
         // A folder of our own within it, so that eviction cannot meet a user's files.
         let root = folder.join("entries");
-        let root = (fs::create_dir_all(&root).and_then(|()| root.canonicalize()))
-            .map_err(|cause| unusable(&folder, cause))?;
+        // If it cannot be made, only a command that goes on to use it will fail.
+        let real = fs::create_dir_all(&root).and_then(|()| root.canonicalize());
+        let root = real.unwrap_or(root);
         Ok(Self {
             root,
             cap,

@@ -1,4 +1,4 @@
-//! Reads a TOML file, with errors that name the line and suggest the nearest key.
+//! Reads and writes TOML, with errors that name the line and suggest the nearest key.
 
 use serde::de::DeserializeOwned;
 
@@ -17,6 +17,13 @@ pub fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         Error::Usage(format!("{name}, line {line}: {}", reword(error.message())))
     })
+}
+
+/// A line for each key that has a value, in order.
+pub fn lines(keys: impl IntoIterator<Item = (&'static str, Option<toml::Value>)>) -> String {
+    keys.into_iter()
+        .filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)))
+        .collect()
 }
 
 pub fn line_at(text: &str, offset: usize) -> usize {

@@ -9,6 +9,7 @@ mod compiling;
 mod lab;
 mod solver;
 mod spawning;
+mod specs;
 mod stressing;
 
 use std::process::ExitCode;
@@ -17,7 +18,7 @@ use lab::Lab;
 
 type Section = fn(&mut Lab);
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("solver", solver::against_published),
     ("spawn", spawning::against_bare_spawn),
     ("rivals", spawning::against_rivals),
@@ -26,6 +27,8 @@ const SECTIONS: [(&str, Section); 8] = [
     ("compare", comparing::against_cmp),
     ("compile", compiling::against_plain_gcc),
     ("stress", stressing::dice),
+    ("loop", specs::against_shell_loop),
+    ("spec", specs::against_printf),
 ];
 
 fn main() -> ExitCode {

@@ -39,7 +39,7 @@ impl FromStr for Mode {
             _ if name == "lines" => Ok(Self::Lines),
             _ if name == "exact" => Ok(Self::Exact),
             _ => Err(format!(
-                "the checkers are tokens, lines, exact and float:ERROR{}",
+                "the built-in checkers are tokens, lines, exact and float:ERROR{}",
                 suggestion(name, ["tokens", "lines", "exact", "float:1e-6"])
             )),
         }

@@ -8,7 +8,7 @@ use super::Status;
 use super::options::CheckOptions;
 use crate::blob::Data;
 use crate::check;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::evaluate::judge_text;
 use crate::problem::Problem;
 use crate::report::{self, json, terminal};
@@ -25,7 +25,12 @@ pub struct Args {
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
     let mut problem = Problem::new(String::new(), None);
-    args.check.apply(&mut problem);
+    args.check.apply(&mut problem)?;
+    if problem.parts.checker.is_some() {
+        return Err(Error::Usage(
+            "a checker program needs the input too; use `judge run`".into(),
+        ));
+    }
     // A saved output has been through a shell or an editor, just as an answer has.
     let answer = &problem.open_answer(&Data::File(args.answer))?;
     let output = &problem.open_answer(&Data::File(args.output))?;

@@ -6,9 +6,15 @@ use serde_json::json;
 use tumble_problems::BUNDLED;
 
 use super::Status;
-use super::options::{JobsOption, ProblemOption, RandomOptions};
-use crate::error::{Context, Error, Result};
+use super::options::{MachineOptions, ProblemOption};
+use super::parts::{PartOptions, RandomOptions};
+use super::session::Session;
+use crate::bench::Bench;
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::event::Event;
 use crate::generate::{Changes, Intent, generate};
+use crate::interrupt;
 use crate::package::{self, SETTINGS_FILE, TESTCASES};
 use crate::problem::Problem;
 use crate::report::terminal::Watcher;
@@ -24,7 +30,8 @@ const MOST_LISTED: usize = 20;
 Examples:
   judge gen -p dicey-maze                              write testcases/dicey-maze/
   judge gen -p dicey-maze --random 1 --length 40       print mazes with routes of 40 moves
-  judge gen -p moving-dice --random 50 --out tests/")]
+  judge gen -p moving-dice --random 50 --out tests/
+  judge gen --random 1 --spec 'n: 1..9; a[n]: 0..99'")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemOption,
@@ -38,7 +45,9 @@ pub struct Args {
     #[arg(long, conflicts_with = "check")]
     force: bool,
     #[command(flatten)]
-    jobs: JobsOption,
+    machine: MachineOptions,
+    #[command(flatten)]
+    parts: PartOptions,
     #[command(flatten)]
     random: RandomOptions,
 }
@@ -49,31 +58,31 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         (_, true) => Intent::Force,
         _ => Intent::Write,
     };
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(args.jobs.count())
-        .build();
-    let (pool, watcher) = (
-        pool.or_judge(|| "cannot start the workers")?,
-        Watcher::start(),
-    );
+    if args.parts.shapes_inputs() && args.random.random.is_none() {
+        return Err(Error::Usage(
+            "--spec, --set and --generator need --random N".into(),
+        ));
+    }
     let digits = args
         .random
         .random
         .map_or(0, |count| count.to_string().len())
         .max(2);
-    super::catch_interrupts()?;
-
     let mut results = Vec::new();
     for mut problem in problems(&args)? {
+        args.parts.apply(&mut problem)?;
         let seed = args
             .random
             .apply(&mut problem, |number| format!("{number:0digits$}"))?;
+        let session = Session::for_setting(problem, &args.machine)?;
+        let (problem, watcher) = (&session.problem, &session.watcher);
+        let events = |event: Event| watcher.on(event);
+        let bench = session.bench(&events)?;
         let folder = match (&args.out, seed) {
             (Some(folder), _) => folder.clone(),
-            (None, None) => package::testcases_folder(&problem),
+            (None, None) => package::testcases_folder(problem),
             (None, Some(seed)) if problem.tests.len() == 1 && !args.check => {
-                watcher.finish();
-                return print_one(&problem, seed, as_json);
+                return print_one(bench, watcher, seed, as_json);
             }
             (None, Some(_)) => {
                 return Err(Error::Usage(
@@ -81,11 +90,15 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
                 ));
             }
         };
-        let events = |event: crate::event::Event| watcher.on(event);
-        let changes = pool.install(|| generate(&problem, &folder, seed, intent, &events))?;
-        results.push((problem.id, seed, changes));
+        results.push((
+            problem.id.clone(),
+            seed,
+            generate(bench, &folder, seed, intent)?,
+        ));
+        if !problem.parts.can_answer() && problem.parts.checker.is_none() && !args.check {
+            watcher.note("there is no reference, so generated inputs have no answers");
+        }
     }
-    watcher.finish();
 
     if as_json {
         let each = results.iter().map(|(problem, seed, changes)| {
@@ -124,14 +137,22 @@ fn problems(args: &Args) -> Result<Vec<Problem>> {
     Ok(vec![package::load_recipes(args.problem.path())?])
 }
 
-fn print_one(problem: &Problem, seed: u64, as_json: bool) -> Result<Status> {
-    let (input, answer) = problem.make(&problem.tests[0])?;
-    let (input, answer) = (input.to_vec()?, answer.to_vec()?);
+fn print_one(bench: Bench, watcher: &Watcher, seed: u64, as_json: bool) -> Result<Status> {
+    let (test, cancelled) = (&bench.problem.tests[0], &interrupt::requested);
+    let input = bench.make_input(test, cancelled)?;
+    let answer = as_json
+        .then(|| bench.make_answer(test, &input, cancelled))
+        .transpose()?
+        .flatten();
+    watcher.finish();
     if as_json {
-        let [input, answer] = [&input, &answer].map(|bytes| String::from_utf8_lossy(bytes));
-        json::print(json!({ "seed": seed, "input": input, "answer": answer }))?;
+        let text =
+            |blob: &Blob| Ok::<_, Error>(String::from_utf8_lossy(&blob.bytes()?).into_owned());
+        json::print(
+            json!({ "seed": seed, "input": text(&input)?, "answer": answer.as_ref().map(text).transpose()? }),
+        )?;
     } else {
-        report::print_data(&input)?;
+        report::print_data(&input.bytes()?)?;
     }
     Ok(Status::Passed)
 }
@@ -165,7 +186,7 @@ fn describe(changes: &Changes, seed: Option<u64>, only_checked: bool) -> String 
         Some((old, new)) => format!(
             "they are from generator version {old}, not {new}; `judge gen --force` rewrites them"
         ),
-        None => "`judge gen` writes them".into(),
+        None => "`judge gen` writes them, and with --force also over edits".into(),
     };
     format!(
         "{start}, {} out of date; {remedy}\n{listed}",

@@ -31,7 +31,11 @@ pub fn run(as_json: bool) -> Result<Status> {
 
 /// The limits are in the units of `problem.toml`.
 pub fn problem_json(problem: &Problem) -> Value {
-    let kinds = problem.model.iter().flat_map(|named| named.model.kinds());
+    let kinds = problem
+        .parts
+        .structure()
+        .into_iter()
+        .flat_map(|inputs| inputs.kinds());
     let kinds = kinds.map(|kind| json!({ "name": kind.name, "about": kind.about }));
     json!({
         "id": problem.id,
@@ -39,7 +43,7 @@ pub fn problem_json(problem: &Problem) -> Value {
         "time_limit": problem.limits.cpu.as_secs_f64(),
         "memory_limit": problem.limits.memory_bytes as f64 / MIB as f64,
         "output_limit": problem.limits.output_bytes as f64 / MIB as f64,
-        "checker": problem.checker.mode.to_string(),
+        "checker": problem.checker_name(),
         "tests": problem.tests.len(),
         "kinds": kinds.collect::<Vec<_>>(),
     })

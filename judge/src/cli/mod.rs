@@ -4,13 +4,16 @@ mod diff;
 mod doctor;
 mod generate;
 mod list;
+mod new;
 mod options;
+mod parts;
 mod run;
 mod session;
 mod show;
 mod stress;
 mod validate;
 mod verify;
+mod watch;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -37,6 +40,7 @@ Examples:
   judge run mine.cpp -p dicey-maze       judge on a bundled problem
   judge run mine.py -p tests/            judge on a folder of .in and .ans files
   judge stress mine.cpp -p dicey-maze    find the smallest board that it fails
+  judge stress fast.cpp --reference brute.py --spec 'n: 1..2e5; a[n]: -1e9..1e9'
 
 Exit codes: 0 passed, 1 failed, 2 bad usage or problem, 3 judge error";
 
@@ -49,6 +53,7 @@ enum Command {
     Validate(validate::Args),
     Show(show::Args),
     Verify(verify::Args),
+    New(new::Args),
     Diff(diff::Args),
     /// List the bundled problems and the languages
     List,
@@ -89,6 +94,7 @@ fn dispatch(command: Command, json: bool) -> Result<Status> {
         Command::Show(args) => show::run(args, json),
         Command::Verify(args) => verify::run(args, json),
         Command::Diff(args) => diff::run(args, json),
+        Command::New(args) => new::run(args, json),
         Command::List => list::run(json),
         Command::Doctor(args) => doctor::run(args, json),
     }

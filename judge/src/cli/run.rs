@@ -5,13 +5,17 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::Status;
-use super::options::{JudgeOptions, ProblemOption, RandomOptions};
+use super::options::{JudgeOptions, ProblemOption};
+use super::parts::RandomOptions;
 use super::session::Session;
-use crate::error::Result;
+use super::watch::Watched;
+use crate::error::{Error, Result};
 use crate::event::{Event, Submission};
 use crate::package;
+use crate::program::Program;
+use crate::report::terminal::{Detail, Watcher};
 use crate::report::{self, json, terminal};
-use crate::run::Plan;
+use crate::run::{Extent, Plan};
 use crate::verdict::Verdict;
 
 /// Judge programs on a problem's tests
@@ -33,6 +37,12 @@ pub struct Args {
     /// Go on after the first failure
     #[arg(long)]
     all: bool,
+    /// Judge again whenever the program or a test is saved
+    #[arg(long)]
+    watch: bool,
+    /// Build C or C++ with the address and undefined-behaviour sanitizers, and show the faulting line
+    #[arg(long)]
+    sanitize: bool,
     /// List every test
     #[arg(short, long)]
     verbose: bool,
@@ -43,6 +53,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    if !args.watch {
+        return judge(&args, as_json, &mut Vec::new());
+    }
+    super::catch_interrupts()?;
+    let mut watched = Watched {
+        programs: args.programs.clone(),
+        problem: args.problem.path().into(),
+    };
+    loop {
+        // Taken first, so that a save during the run is not missed.
+        let (before, mut origins) = (watched.stamp(), args.programs.clone());
+        match judge(&args, as_json, &mut origins) {
+            Err(Error::Stopped) => return Err(Error::Stopped),
+            Err(error) => drop(super::report(error, as_json)),
+            Ok(_) => {}
+        }
+        let was_saved_meanwhile = watched.stamp() != before;
+        watched.programs = origins;
+        let after = watched.stamp();
+        Watcher::quiet().note("watching for changes; Ctrl-C ends it\n");
+        watched.wait_for_change(if was_saved_meanwhile { "" } else { &after })?;
+    }
+}
+
+/// Adds to `origins` the other files that the programs were read from.
+fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Status> {
     let mut problem = match args.random.random {
         Some(_) => package::load_recipes(args.problem.path())?,
         None => args.problem.load()?,
@@ -51,8 +87,13 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         .random
         .apply(&mut problem, |number| format!("random/{number}"))?;
     let session = Session::open(problem, &args.judging)?;
-    let programs = session.programs(&args.programs, &args.command)?;
+    let programs = session.programs(&args.programs, &args.command, args.sanitize)?;
+    origins.extend(programs.iter().flat_map(Program::origins).cloned());
     let (watcher, tier) = (&session.watcher, session.tier());
+    let detail = Detail {
+        scores: session.problem.has_points(),
+        every_test: args.verbose,
+    };
     if let Some(seed) = seed {
         watcher.note(&format!("--seed {seed} repeats these random tests"));
     }
@@ -60,7 +101,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     let unprinted = OnceLock::new();
     let events = |event: Event| match event {
         Event::Judged(submission) if !as_json => {
-            let text = terminal::submission(submission, tier, args.verbose);
+            let text = terminal::submission(submission, tier, detail);
             let gap = if programs.len() > 1 && text.lines().count() > 1 {
                 "\n"
             } else {
@@ -73,10 +114,10 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         event => watcher.on(event),
     };
     let plan = Plan {
-        stops_at: if args.all {
-            |_| false
+        extent: if args.all {
+            Extent::All
         } else {
-            Verdict::is_failure
+            Extent::Needed
         },
         patience: 1.0,
         diagnoses: true,

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::options::{JudgeOptions, MachineOptions, SandboxChoice};
+use crate::bench::{Bench, Helpers};
 use crate::error::{Context, Error, Result};
-use crate::evaluate::Rules;
+use crate::evaluate::{CheckerProgram, Rules};
 use crate::event::{Event, Events};
 use crate::executor::Executor;
 use crate::problem::Problem;
 use crate::program::{Builder, Languages, Program};
 use crate::report::terminal::Watcher;
-use crate::run::Bench;
 use crate::sandbox::Tier;
 use crate::store::Store;
 
@@ -22,45 +22,79 @@ pub struct Session {
     pub rules: Rules,
     pub executor: Executor,
     pub watcher: Watcher,
+    helpers: Helpers,
     language: Option<String>,
 }
 
 impl Session {
     pub fn open(mut problem: Problem, options: &JudgeOptions) -> Result<Self> {
-        options.check.apply(&mut problem);
-        let limits = &mut problem.limits;
-        limits.cpu = options.time_limit.unwrap_or(limits.cpu);
-        limits.memory_bytes = options.memory_limit.unwrap_or(limits.memory_bytes);
-        limits.output_bytes = options.output_limit.unwrap_or(limits.output_bytes);
-        let rules = Rules {
-            limits: problem.limits,
-            tasks: options.process_limit,
-            checker: problem.checker,
-            reads: options.reads.clone(),
-            writes: options.writes.clone(),
-            time_factors: options.time_factor.clone(),
-        };
+        options.check.apply(&mut problem)?;
+        problem.limits.replace(
+            options.time_limit,
+            options.memory_limit,
+            options.output_limit,
+        );
+        problem.reads = options.reads.clone().or(problem.reads);
+        problem.writes = options.writes.clone().or(problem.writes);
+        let mut session = Self::start(problem, options.machine.sandbox, &options.machine)?;
+        session.rules.tasks = options.process_limit;
+        session.rules.time_factors = options.time_factor.clone();
+        session.language = options.language.clone();
+        for name in options
+            .time_factor
+            .iter()
+            .map(|factor| &factor.0)
+            .chain(&options.language)
+        {
+            session.executor.builder.languages.named(name)?;
+        }
+        if let Some(helper) = session.problem.parts.checker.clone() {
+            let program = session
+                .bench(&|event| session.watcher.on(event))?
+                .build_helper(&helper)?;
+            let protocol = session.problem.parts.protocol;
+            session.rules.checker_program = Some(CheckerProgram {
+                helper,
+                program,
+                protocol,
+            });
+        }
+        Ok(session)
+    }
 
+    /// For a command that judges nothing, and so needs a sandbox only for the setter's programs.
+    pub fn for_setting(problem: Problem, options: &MachineOptions) -> Result<Self> {
+        let runs_programs = problem.helpers().next().is_some();
+        Self::start(
+            problem,
+            if runs_programs {
+                options.sandbox
+            } else {
+                SandboxChoice::None
+            },
+            options,
+        )
+    }
+
+    fn start(problem: Problem, sandbox: SandboxChoice, options: &MachineOptions) -> Result<Self> {
         let watcher = Watcher::start();
         problem
             .remarks
             .iter()
             .for_each(|remark| watcher.note(remark));
-        let executor = executor(&options.machine, &watcher)?;
-        for name in rules
-            .time_factors
-            .iter()
-            .map(|factor| &factor.0)
-            .chain(&options.language)
-        {
-            executor.builder.languages.named(name)?;
-        }
         Ok(Self {
+            rules: Rules {
+                limits: problem.limits,
+                checker: problem.checker,
+                reads: problem.reads.clone(),
+                writes: problem.writes.clone(),
+                ..Rules::default()
+            },
             problem,
-            rules,
-            executor,
+            executor: executor(sandbox, options, &watcher)?,
             watcher,
-            language: options.language.clone(),
+            helpers: Helpers::default(),
+            language: None,
         })
     }
 
@@ -75,12 +109,18 @@ impl Session {
             executor: &self.executor,
             problem: &self.problem,
             rules: &self.rules,
+            helpers: &self.helpers,
             events,
         })
     }
 
     /// `command` is what followed `--`.
-    pub fn programs(&self, paths: &[PathBuf], command: &[OsString]) -> Result<Vec<Program>> {
+    pub fn programs(
+        &self,
+        paths: &[PathBuf],
+        command: &[OsString],
+        sanitize: bool,
+    ) -> Result<Vec<Program>> {
         let languages = &self.executor.builder.languages;
         let chosen = self
             .language
@@ -110,18 +150,25 @@ impl Session {
                 "there is no program to judge; {advice}"
             )));
         }
+        if sanitize {
+            programs.iter_mut().try_for_each(Program::sanitize)?;
+        }
         Ok(programs)
     }
 }
 
-pub fn executor(options: &MachineOptions, watcher: &Watcher) -> Result<Executor> {
+pub fn executor(
+    sandbox: SandboxChoice,
+    options: &MachineOptions,
+    watcher: &Watcher,
+) -> Result<Executor> {
     // Each worker holds several descriptors, and the usual soft limit is low.
     let maximum = getrlimit(Resource::Nofile).maximum;
     let current = maximum;
     let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
     let (languages, store) = (Languages::load()?, Store::open()?);
-    let builder = Builder::new(choose_tier(options.sandbox, watcher)?, store, languages);
-    Executor::new(builder, options.jobs.count())
+    let builder = Builder::new(choose_tier(sandbox, watcher)?, store, languages);
+    Executor::new(builder, options.workers())
 }
 
 fn choose_tier(choice: SandboxChoice, watcher: &Watcher) -> Result<Tier> {

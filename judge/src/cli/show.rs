@@ -79,7 +79,10 @@ fn describe(problem: &Problem, as_json: bool) -> Result<Status> {
 }
 
 fn draw(args: &Args, file: &Path, as_json: bool) -> Result<Status> {
-    let model = package::load_recipes(args.problem.path())?.model("draw inputs")?;
+    let model = package::load_recipes(args.problem.path())?.parts.model();
+    let model = model.ok_or_else(|| {
+        Error::Usage("only the dice problems have pictures; name one with -p".into())
+    })?;
     let (name, mut input) = (escape_path(file), input_file(file)?);
     if let Some(number) = args.board.filter(|_| model.solve(&input).is_ok()) {
         let cases = model.cases(&input);

@@ -5,10 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Status;
-use super::options::{BoardOptions, JudgeOptions, ProblemOption, input_file};
+use super::options::{JudgeOptions, ProblemOption, input_file};
+use super::parts::{InputOptions, PartOptions};
 use super::session::Session;
-use crate::error::{Context, Error, Result};
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::event::Event;
+use crate::interrupt;
 use crate::package;
+use crate::problem::Source;
 use crate::program::Program;
 use crate::report::{self, json, terminal};
 use crate::stress::{self, Hunt, Search};
@@ -22,7 +27,9 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 #[command(after_help = "\
 Examples:
   judge stress mine.cpp -p dicey-maze
-  judge stress mine.py -p moving-dice --for 1m --save")]
+  judge stress mine.py -p moving-dice --for 1m --save
+  judge stress fast.cpp --reference brute.py --spec 'n: 1..2e5; a[n]: -1e9..1e9'
+  judge stress fast.cpp --reference brute.py --generator gen.py --validator check.py")]
 pub struct StressArgs {
     /// A source file, an executable, or a folder with one program's files
     #[arg(conflicts_with = "command")]
@@ -31,12 +38,12 @@ pub struct StressArgs {
     #[arg(long = "for", value_name = "TIME", value_parser = parse_time)]
     time: Option<Duration>,
     /// Stop after this many runs
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 53))]
     runs: Option<u64>,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    boards: BoardOptions,
+    inputs: InputOptions,
 }
 
 /// Shrink an input that a program is known to fail
@@ -66,6 +73,11 @@ struct Common {
     /// Stop shrinking after this long [default: 10s for TLE, MLE and OLE, else no limit]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     shrink_for: Option<Duration>,
+    /// Build C or C++ with the address and undefined-behaviour sanitizers, and show the faulting line
+    #[arg(long)]
+    sanitize: bool,
+    #[command(flatten)]
+    parts: PartOptions,
     #[command(flatten)]
     judging: JudgeOptions,
 }
@@ -73,16 +85,11 @@ struct Common {
 pub fn stress(args: StressArgs, as_json: bool) -> Result<Status> {
     let (session, program) = args.common.open(args.program.as_slice())?;
     let search = Search {
-        seed: args.boards.seed_or_fresh(),
-        kinds: args
-            .boards
-            .kinds(session.problem.model("be stress-tested")?)?,
-        largest_size: args.boards.size(),
-        length: args.boards.length,
         time: args.time.or(args.runs.is_none().then_some(DEFAULT_TIME)),
         runs: args.runs,
+        ..search(session.problem.source()?, &args.inputs)?
     };
-    let events = |event: crate::event::Event| session.watcher.on(event);
+    let events = |event: Event| session.watcher.on(event);
     let hunt = stress::stress(
         session.bench(&events)?,
         &program,
@@ -91,6 +98,18 @@ pub fn stress(args: StressArgs, as_json: bool) -> Result<Status> {
     )?;
     args.common
         .finish(&session, &program, &hunt, Some(search.seed), as_json)
+}
+
+fn search(source: Source, inputs: &InputOptions) -> Result<Search> {
+    Ok(Search {
+        seed: inputs.seed_or_fresh(),
+        kinds: inputs.kinds(&source)?,
+        source,
+        largest_size: inputs.size(),
+        length: inputs.length,
+        time: None,
+        runs: None,
+    })
 }
 
 pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
@@ -103,19 +122,32 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
         let usage = "give one program and one input, as in `judge shrink mine.cpp big.in`";
         return Err(Error::Usage(usage.into()));
     };
-    let input = input_file(file)?;
+    let input = Blob::from(input_file(file)?);
     let (session, program) = args.common.open(program)?;
-    (session.problem.model("shrink an input")?.validate(&input)).or_usage(|| {
-        format!(
-            "{} is not a legal input, so failing it is no fault",
-            escape_path(file)
-        )
-    })?;
-    let events = |event: crate::event::Event| session.watcher.on(event);
+    let problem = &session.problem;
+    let search = problem
+        .source()
+        .ok()
+        .map(|source| search(source, &InputOptions::default()))
+        .transpose()?;
+    if search.is_none() && !problem.parts.can_validate() {
+        return Err(problem.lacks("way to keep an input legal", "--spec or --validator"));
+    }
+    // A fixed seed, so that the command repeats itself.
+    let search = search.map(|search| Search { seed: 0, ..search });
+    let events = |event: Event| session.watcher.on(event);
+    let bench = session.bench(&events)?;
+    if let Some(fault) = bench.fault_in(&input, None, &interrupt::requested)? {
+        let file = escape_path(file);
+        return Err(Error::Usage(format!(
+            "{file} is not a legal input, so failing it is no fault: {fault}"
+        )));
+    }
     let hunt = stress::shrink(
-        session.bench(&events)?,
+        bench,
         &program,
         &input,
+        search.as_ref(),
         args.common.shrink_for,
     )?;
     args.common.finish(&session, &program, &hunt, None, as_json)
@@ -123,9 +155,12 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
 
 impl Common {
     fn open(&self, path: &[PathBuf]) -> Result<(Session, Program)> {
-        let problem = package::load_recipes(self.problem.path())?;
+        let mut problem = package::load_recipes(self.problem.path())?;
+        self.parts.apply(&mut problem)?;
         let session = Session::open(problem, &self.judging)?;
-        let program = session.programs(path, &self.command)?.swap_remove(0);
+        let program = session
+            .programs(path, &self.command, self.sanitize)?
+            .swap_remove(0);
         Ok((session, program))
     }
 
@@ -141,7 +176,6 @@ impl Common {
         let save = |(folder, finding): (&Option<PathBuf>, &stress::Finding)| {
             stress::save(
                 &session.problem,
-                &session.rules,
                 folder.as_deref(),
                 &finding.failure.evidence,
             )
@@ -157,9 +191,14 @@ impl Common {
         let closing = terminal::Closing {
             program: &program.name,
             tier: session.tier(),
+            case_noun: if session.problem.parts.model.is_some() {
+                "board"
+            } else {
+                "case"
+            },
             seed,
             replay: &replay(std::env::args_os().skip(1), seed, hunt),
-            saved: saved.map(|(input, problem)| (input.as_path(), problem.as_path())),
+            saved: saved.map(|(input, problem)| (input.as_path(), problem.as_deref())),
         };
         if as_json {
             json::hunt(
@@ -197,7 +236,7 @@ fn replay(arguments: impl Iterator<Item = OsString>, seed: Option<u64>, hunt: &H
             words.push(shell_word(&word));
         }
     }
-    words.extend(seed.map(|seed| format!("--seed {seed} --runs {}", hunt.runs.max(1))));
+    words.extend(seed.map(|seed| format!("--seed {seed} --runs {}", hunt.inputs.max(1))));
     words.extend(arguments.map(shell_word));
     words.join(" ")
 }

@@ -5,8 +5,13 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Status;
-use super::options::{ProblemOption, input_file};
+use super::options::{MachineOptions, ProblemOption, input_file};
+use super::parts::FormatOptions;
+use super::session::Session;
+use crate::blob::Blob;
 use crate::error::Result;
+use crate::event::Event;
+use crate::interrupt;
 use crate::package;
 use crate::report::{self, json};
 use crate::text::{escape, escape_path};
@@ -20,29 +25,41 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     problem: ProblemOption,
+    #[command(flatten)]
+    machine: MachineOptions,
+    #[command(flatten)]
+    format: FormatOptions,
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
-    let model = package::load_recipes(args.problem.path())?.model("validate inputs")?;
+    let mut problem = package::load_recipes(args.problem.path())?;
+    args.format.apply(&mut problem)?;
+    if !problem.parts.can_validate() {
+        return Err(problem.lacks("spec or validator", "--spec or --validator"));
+    }
+    let session = Session::for_setting(problem, &args.machine)?;
+    let (parts, watcher) = (&session.problem.parts, &session.watcher);
+    let events = |event: Event| watcher.on(event);
     let (mut results, mut all_legal) = (Vec::new(), true);
     for file in &args.files {
-        let input = input_file(file)?;
-        let fault = model.validate(&input).err();
+        let input = Blob::from(input_file(file)?);
+        let fault = session
+            .bench(&events)?
+            .fault_in(&input, None, &interrupt::requested)?;
         all_legal &= fault.is_none();
         if as_json {
-            let (line, cause) = fault.map(|fault| (fault.line, fault.cause)).unzip();
             let path = file.to_string_lossy();
-            results.push(
-                json!({ "path": path, "legal": line.is_none(), "line": line, "message": cause }),
-            );
+            results.push(json!({ "path": path, "legal": fault.is_none(), "message": fault }));
             continue;
         }
-        let name = escape_path(file);
-        report::print(&match fault {
-            Some(fault) => format!("{name}: illegal: {}\n", escape(fault.to_string())),
-            None => format!("{name}: legal, {}\n", model.summary(&input)),
-        })?;
+        let result = match (fault, parts.structure()) {
+            (Some(fault), _) => format!("illegal: {fault}"),
+            (None, Some(inputs)) => format!("legal, {}", escape(inputs.summary(&input.bytes()?))),
+            (None, None) => "legal".into(),
+        };
+        watcher.aside(|| report::print(&format!("{}: {result}\n", escape_path(file))))?;
     }
+    watcher.finish();
     if as_json {
         json::print(json!({ "files": results }))?;
     }

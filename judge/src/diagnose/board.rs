@@ -6,7 +6,7 @@ use tumble_problems::{Case, Model, Picture};
 
 use super::Subject;
 use crate::evaluate::{Evidence, Job, Outcome};
-use crate::problem::LARGEST_MODEL_INPUT;
+use crate::problem::LARGEST_INPUT;
 use crate::verdict::Verdict;
 
 /// How long the user may be kept waiting while a crash is tracked down.
@@ -37,7 +37,7 @@ pub fn find(
     verdict: Verdict,
     evidence: &Evidence,
 ) -> Option<Board> {
-    let input = &evidence.input.read(0, LARGEST_MODEL_INPUT as usize).ok()?;
+    let input = &evidence.input.read(0, LARGEST_INPUT as usize).ok()?;
     let cases = &model.cases(input);
     let search = Search {
         subject,
@@ -48,9 +48,13 @@ pub fn find(
     let (index, alone) = match (cases.len(), evidence.difference) {
         (0, _) => return None,
         (1, _) => (0, None),
-        (_, Some(difference)) => {
-            search.at_line(evidence.answer.line_of(difference.answer_at).ok()?)
-        }
+        (_, Some(difference)) => search.at_line(
+            evidence
+                .answer
+                .as_ref()?
+                .line_of(difference.answer_at)
+                .ok()?,
+        ),
         // Each try would take the whole time limit.
         _ if verdict == Verdict::TimeLimitExceeded => return None,
         _ => {
@@ -73,7 +77,12 @@ pub fn find(
 /// The output from where this case's should start, going by the line of the first difference.
 fn output_of(case: &Case, evidence: &Evidence) -> Option<String> {
     let difference = evidence.difference.filter(|_| evidence.output.len() > 0)?;
-    let into_case = evidence.answer.line_of(difference.answer_at).ok()? - case.answer_lines.start;
+    let into_case = evidence
+        .answer
+        .as_ref()?
+        .line_of(difference.answer_at)
+        .ok()?
+        - case.answer_lines.start;
     let start = evidence
         .output
         .line_of(difference.output_at)
@@ -126,7 +135,7 @@ impl Search<'_> {
     fn run(&self, input: &[u8]) -> Option<Verdict> {
         let answer = self.model.solve(input).ok()?;
         let Subject { program, rules, .. } = self.subject;
-        let job = Job::new(program, rules, (input.into(), answer.into()));
+        let job = Job::new(program, rules, (input.into(), Some(answer.into())));
         let outcome: Outcome = self.subject.executor.judge_once(&job).ok()?;
         Some(outcome.verdict)
     }

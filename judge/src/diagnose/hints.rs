@@ -11,7 +11,11 @@ use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 /// What a runtime's message usually means.
-const KNOWN_MESSAGES: [(&str, &str); 4] = [
+const KNOWN_MESSAGES: [(&str, &str); 5] = [
+    (
+        "SemLock",
+        "multiprocessing needs /dev/shm, which only the namespaces sandbox has; see `judge doctor`",
+    ),
     (
         "RecursionError",
         "Python limits recursion by itself; raise the limit with sys.setrecursionlimit",
@@ -55,8 +59,9 @@ pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<S
             "it wrote the file {name}; --writes {name} would judge that"
         ));
     }
-    if let Some(difference) = evidence.difference.filter(|_| output.len() > 0) {
-        let hint = check::hint(rules.checker, &evidence.answer, output, difference);
+    let answer = evidence.answer.as_ref().filter(|_| output.len() > 0);
+    if let Some((difference, answer)) = evidence.difference.zip(answer) {
+        let hint = check::hint(rules.checker, answer, output, difference);
         hints.extend(hint.ok().flatten());
     }
     if run.stop == Some(Stop::Wall) {
@@ -71,14 +76,30 @@ pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<S
             "it was refused more than {limit} processes and threads (--process-limit)"
         ));
     }
+    let said = run.stderr.both_ends();
+    if verdict == Verdict::WrongAnswer && mentions(&said, "Exception in thread") {
+        hints.push(
+            "one of its threads died of an exception, though the program exited with code 0".into(),
+        );
+    }
+    let signs = [
+        "No such file",
+        "not found",
+        "Could not find",
+        "Permission denied",
+        "annot open",
+        "Cannot find module",
+    ];
+    if subject.program.is_command() && signs.iter().any(|sign| mentions(&said, sign)) {
+        hints.push("a command starts in an empty folder and sees only the files that its arguments name, as in `-- java -cp out Main`".into());
+    }
     if verdict == Verdict::RuntimeError {
-        let said = run.stderr.both_ends();
         let known = KNOWN_MESSAGES
             .iter()
             .filter(|(sign, _)| mentions(&said, sign));
         hints.extend(known.map(|(_, hint)| hint.to_string()));
-        let compared = rules.checker.compare(&evidence.answer, output);
-        if output.len() > 0 && compared.is_ok_and(|difference| difference.is_none()) {
+        let compared = answer.map(|answer| rules.checker.compare(answer, output));
+        if matches!(compared, Some(Ok(None))) {
             hints.push("its output is right, but a program must also exit with code 0".into());
         }
     }
@@ -88,12 +109,14 @@ pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<S
 pub fn for_compile_error(said: &[u8]) -> Option<&'static str> {
     if mentions(said, "No such file or directory") || mentions(said, "Permission denied") {
         Some(
-            "the compiler sees only the source, headers in its folder, and the system's; list others under `folders` in the config file",
+            "the compiler sees only the source, the headers in or below its folder, and the system's; for others, give the folder that holds them all as the program",
         )
     } else if mentions(said, "is ambiguous") && mentions(said, "std::") {
         Some(
             "a name clashes with one in std; rename it, or for an old program try --language cpp98",
         )
+    } else if mentions(said, "relocation truncated to fit") {
+        Some("its global arrays come to over 2 GiB; make them smaller")
     } else if mentions(said, "unmappable character") || mentions(said, "codec can't decode") {
         Some("save the source as UTF-8")
     } else {
@@ -117,7 +140,7 @@ fn input_file_of(program: &Runnable) -> Option<String> {
         }
     };
     let mut best: Option<(u8, String)> = None;
-    for text in program.own_texts() {
+    for (_, text) in program.own_texts() {
         for string in text.split(|byte| b"\"'\0".contains(byte)) {
             let string = string.strip_prefix(b"./").unwrap_or(string);
             let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);

@@ -1,6 +1,7 @@
 //! Turns a failed run into something that a person can act on. It changes no verdict.
 
 mod board;
+mod crash;
 mod hints;
 
 use std::fs::File;
@@ -9,8 +10,10 @@ use std::path::PathBuf;
 use tumble_problems::Model;
 
 pub use board::Board;
+pub use crash::Crash;
 pub use hints::for_compile_error;
 
+use crate::bench::Bench;
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::evaluate::{Evidence, Outcome, Rules};
@@ -29,6 +32,7 @@ pub struct Failure {
     /// The ends of standard error, with the user's names for the program's files.
     pub stderr: Vec<u8>,
     pub board: Option<Board>,
+    pub crash: Option<Crash>,
     pub hints: Vec<String>,
     /// The folder with the full files.
     pub kept: Option<PathBuf>,
@@ -43,6 +47,19 @@ pub struct Subject<'a> {
     pub model: Option<&'a dyn Model>,
 }
 
+impl<'a> Subject<'a> {
+    pub fn new(bench: Bench<'a>, program: &'a Runnable) -> Self {
+        let parts = &bench.problem.parts;
+        Self {
+            executor: bench.executor,
+            program,
+            rules: bench.rules,
+            // Its pictures and explanations assume its own answers.
+            model: parts.model().filter(|_| parts.reference.is_none()),
+        }
+    }
+}
+
 /// Nothing for an outcome that is no failure.
 pub fn diagnose(subject: Subject, outcome: Outcome) -> Option<Failure> {
     let (verdict, mut evidence) = (outcome.verdict, outcome.evidence?);
@@ -53,6 +70,9 @@ pub fn diagnose(subject: Subject, outcome: Outcome) -> Option<Failure> {
             .unwrap_or_default()
             .into();
     }
+    let stderr = subject
+        .program
+        .with_own_names(evidence.run.stderr.both_ends());
     let board = subject
         .model
         .and_then(|model| board::find(subject, model, verdict, &evidence));
@@ -63,9 +83,10 @@ pub fn diagnose(subject: Subject, outcome: Outcome) -> Option<Failure> {
     Some(Failure {
         verdict,
         message: outcome.message,
-        stderr: subject
-            .program
-            .with_own_names(evidence.run.stderr.both_ends()),
+        crash: (verdict == Verdict::RuntimeError)
+            .then(|| crash::find(subject.program, &stderr))
+            .flatten(),
+        stderr,
         board,
         hints,
         kept: keep(&subject.executor.builder.store, &evidence).ok(),
@@ -83,15 +104,17 @@ impl Failure {
         let parts = [self.message.clone()]
             .into_iter()
             .chain(explanation)
+            .chain(self.crash.as_ref().map(Crash::to_string))
             .chain(self.hints.clone());
         parts.collect::<Vec<_>>().join("; ")
     }
 }
 
 fn keep(store: &Store, evidence: &Evidence) -> Result<PathBuf> {
+    let nothing = Blob::default();
     let files: [(&str, &Blob); 4] = [
         ("input.txt", &evidence.input),
-        ("answer.txt", &evidence.answer),
+        ("answer.txt", evidence.answer.as_ref().unwrap_or(&nothing)),
         ("output.txt", &evidence.output),
         ("stderr.txt", &evidence.run.stderr),
     ];

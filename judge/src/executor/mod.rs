@@ -102,6 +102,11 @@ impl Executor {
         Ok(outcome)
     }
 
+    /// For any other work that takes a core, so that a job which must run alone does.
+    pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.gate.beside_others(work).0
+    }
+
     /// One job, outside any parallel work.
     pub fn judge_once(&self, job: &Job) -> Result<Outcome> {
         self.judge(job, &Pace::default(), 0, &interrupt::requested)
@@ -130,7 +135,7 @@ impl Executor {
         };
         let mut rules = Rules::default();
         rules.limits.cpu *= 5;
-        let job = Job::new(&hello, &rules, (Blob::default(), "hello".into()));
+        let job = Job::new(&hello, &rules, (Blob::default(), Some("hello".into())));
         let outcome = evaluate(&job, &interrupt::requested)?;
         let Some(evidence) = &outcome.evidence else {
             return Ok(Some(outcome));

@@ -22,6 +22,9 @@ pub struct Manifest {
     pub seed: Option<u64>,
     /// Each file's hash, by its path from the manifest.
     pub files: BTreeMap<String, String>,
+    /// The hash of what each was made from.
+    #[serde(default)]
+    pub recipes: BTreeMap<String, String>,
 }
 
 pub fn read(folder: &Path) -> Result<Option<Manifest>> {

@@ -32,17 +32,19 @@ pub fn load(name: &Path) -> Result<Problem> {
         let claimed = native::load(&mut problem, &tree)?;
         native::add_stored_tests(&mut problem, &tree, &claimed)?;
     } else {
-        problem.tests = pairs::find(&tree, |_| true, &mut problem.remarks)?;
+        add_plain_tests(&mut problem, &tree)?;
     }
     Ok(problem)
 }
 
 /// Without the loose and written test files, for commands that a half-finished one must not stop.
 pub fn load_recipes(name: &Path) -> Result<Problem> {
-    let (mut problem, tree) = open(name)?;
-    if tree.get(SETTINGS_FILE).is_some() {
-        native::load(&mut problem, &tree)?;
+    let id = name.to_string_lossy();
+    if name.is_dir() && !BUNDLED.contains(&&*id) && !name.join(SETTINGS_FILE).exists() {
+        return Ok(Problem::new(id.into(), Some(name.to_owned())));
     }
+    let (mut problem, tree) = open(name)?;
+    native::load(&mut problem, &tree)?;
     Ok(problem)
 }
 
@@ -87,16 +89,40 @@ fn refuse_other_formats(problem: &Problem, tree: &Tree) -> Result<()> {
             problem.place()
         )));
     }
-    if let Some(inner) = tree
-        .names()
-        .find_map(|name| name.strip_suffix("/problem.toml"))
-    {
-        return Err(Error::Usage(format!(
-            "{} holds whole problems, such as {inner}; choose one with -p",
-            problem.place()
-        )));
-    }
     Ok(())
+}
+
+/// A folder with a `problem.toml` is another problem, and its tests are not this one's.
+fn add_plain_tests(problem: &mut Problem, tree: &Tree) -> Result<()> {
+    let marks = [SETTINGS_FILE, manifest::FILE];
+    let marked = tree
+        .names()
+        .flat_map(|name| marks.map(|mark| name.strip_suffix(mark)))
+        .flatten();
+    // What `gen` wrote for a bundled problem is that problem's too.
+    let is_other = |folder: &&str| match tree.get(&format!("{folder}{SETTINGS_FILE}")) {
+        Some(_) => folder.ends_with('/'),
+        None => BUNDLED
+            .iter()
+            .any(|name| folder.ends_with(&format!("{name}/"))),
+    };
+    let inner: Vec<&str> = marked.filter(is_other).collect();
+    let is_own = |file: &str| !inner.iter().any(|folder| file.starts_with(folder));
+    problem.tests = pairs::find(tree, is_own, &mut problem.remarks)?;
+    match inner.first() {
+        Some(folder) if problem.tests.is_empty() => Err(Error::Usage(format!(
+            "{} holds whole problems, such as {folder}; choose one with -p",
+            problem.place()
+        ))),
+        Some(folder) => {
+            problem.remarks.push(format!(
+                "{} is a problem of its own, so its tests are left out",
+                tree.place(folder)
+            ));
+            Ok(())
+        }
+        None => Ok(()),
+    }
 }
 
 /// Where the problem's generated tests are written.

@@ -3,9 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::tree::Tree;
+use crate::blob::{Cleaning, Data};
 use crate::error::{Error, Result};
 use crate::problem::Test;
 use crate::text::natural_order;
+
+/// Build tools' templates also end in `.in`.
+const NOT_TESTS: [&str; 4] = ["makefile", "config.h", "manifest", "requirements"];
 
 /// What a file's name says if it is an input.
 struct Naming {
@@ -86,7 +90,15 @@ pub struct Finder<'a>(HashMap<String, Vec<&'a str>>);
 impl<'a> Finder<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         let mut by_lower_case: HashMap<String, Vec<&str>> = HashMap::new();
-        for name in tree.names() {
+        // The compiler's a.out is no answer to a.in.
+        let is_executable = |data: &Data| {
+            data.open(Cleaning::None)
+                .is_ok_and(|b| b.read(0, 4).is_ok_and(|start| start == b"\x7fELF"))
+        };
+        let files = tree
+            .files()
+            .filter(|(name, data)| !(name.ends_with("a.out") && is_executable(data)));
+        for (name, _) in files {
             by_lower_case
                 .entry(name.to_ascii_lowercase())
                 .or_default()
@@ -166,8 +178,12 @@ fn naming_of_file(file: &str) -> Option<(std::ops::Range<usize>, Vec<String>, bo
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     if let Some((stem, rest)) = file.rsplit_once(".in") {
-        // NAME.in, NAME.in3, NAME.in.3a, and NAME.in.txt as Windows' editors save it.
+        // NAME.in, NAME.inp, NAME.in3, NAME.in.3a, and NAME.in.txt as Windows' editors save it.
         let numbered = is_number(rest) || rest.strip_prefix('.').is_some_and(starts_with_digit);
+        if NOT_TESTS.contains(&stem) {
+            return None;
+        }
+        let rest = if rest == "p" { "" } else { rest };
         if rest.is_empty() || rest == ".txt" || numbered {
             let endings = ["ans", "out", "ou", "ok", "sol", "a"];
             let answers = endings.map(|ending| format!("{stem}.{ending}{rest}"));
@@ -186,6 +202,16 @@ fn naming_of_file(file: &str) -> Option<(std::ops::Range<usize>, Vec<String>, bo
             return Some((stem.len()..file.len(), answers.into(), true));
         }
     }
+    if let Some((before, after)) = file
+        .strip_suffix(".txt")
+        .and_then(|stem| stem.split_once("input"))
+        && [before, after]
+            .iter()
+            .any(|part| part.contains(|c: char| c.is_ascii_digit()))
+    {
+        let answer = format!("{before}output{after}.txt");
+        return Some((file.len() - ".txt".len()..file.len(), vec![answer], false));
+    }
     match file.strip_prefix("i.") {
         Some(number) if is_number(number) => Some((0..2, vec![format!("o.{number}")], true)),
         _ => is_number(file).then(|| (0..0, vec![format!("{file}.a")], false)),
@@ -197,9 +223,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::blob::Data;
 
-    const NAMINGS: [(&str, &str); 12] = [
+    const NAMINGS: [(&str, &str); 14] = [
+        ("t#.inp", "t#.out"),
+        ("sample_input_#.txt", "sample_output_#.txt"),
         ("t#.in", "t#.out"),
         ("t#.in", "t#.ans"),
         ("T#.IN", "T#.OUT"),
@@ -224,7 +251,7 @@ mod tests {
         ) {
             let file = |pattern: &str, n: u32| format!("{folder}{}", pattern.replace('#', &n.to_string()));
             let expected: Vec<_> = numbers.iter().map(|n| [file(input, *n), file(answer, *n)]).collect();
-            let clutter = ["a.out", "main.cpp", "input.txt", "output.txt", "index.ini"].map(String::from);
+            let clutter = ["a.out", "main.cpp", "input.txt", "output.txt", "index.ini", "Makefile.in"].map(String::from);
             let tree = Tree::of_names(expected.iter().flatten().chain(&clutter));
             let mut remarks = Vec::new();
             let found: Vec<_> = find(&tree, |_| true, &mut remarks).unwrap().into_iter().map(|test| {

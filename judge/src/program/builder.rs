@@ -9,6 +9,7 @@ use super::language::{Language, Languages};
 use super::runnable::{Launch, Runnable, replace};
 use super::sources::{Sources, included_by};
 use super::template::Values;
+use super::toolchain::first_bytes;
 use super::{Kind, Program};
 use crate::error::{Error, Result};
 use crate::sandbox::{Jail, Tier};
@@ -25,7 +26,8 @@ pub struct Builder {
     pub tier: Tier,
     pub store: Store,
     pub languages: Languages,
-    toolchains: HashMap<String, Toolchain>,
+    /// By language, and whether it is sanitized.
+    toolchains: HashMap<(String, bool), Toolchain>,
 }
 
 /// What is found out about a language once, when first needed.
@@ -42,7 +44,9 @@ impl Builder {
         Self {
             tier,
             store,
-            toolchains: names.map(|name| (name, Toolchain::default())).collect(),
+            toolchains: names
+                .flat_map(|name| [false, true].map(|on| ((name.clone(), on), Toolchain::default())))
+                .collect(),
             languages,
         }
     }
@@ -85,8 +89,12 @@ impl Builder {
         Ok(self.compiler(language)?.tools().cloned().collect())
     }
 
+    fn toolchain(&self, language: &Language) -> &Toolchain {
+        &self.toolchains[&(language.name.clone(), language.is_sanitized)]
+    }
+
     fn compiler(&self, language: &Arc<Language>) -> Result<&Compiler> {
-        let compiler = &self.toolchains[&language.name].compiler;
+        let compiler = &self.toolchain(language).compiler;
         let found = compiler.get_or_init(|| Compiler::find(language, &self.languages, self.tier));
         found.as_ref().map_err(Error::clone)
     }
@@ -112,6 +120,9 @@ impl Builder {
             Ok(_) if sources.needs_class() && sources.class.is_none() => {
                 Built::Rejected("no class has a method `public static void main(String[])`".into())
             }
+            Ok(entry) if lacks_executable(language, &entry) => Built::Rejected(
+                "compiling made no executable; is the `main` function or package missing?".into(),
+            ),
             Ok(entry) => Built::Ready(Box::new(self.runnable(compiler, sources, entry))),
             Err(said) => Built::Rejected(match renaming(sources) {
                 Some((staged, own)) if !sources.needs_class() => replace(&said, &staged, &own),
@@ -138,7 +149,7 @@ impl Builder {
     }
 
     fn working_flags(&self, compiler: &Compiler) -> Result<&[String]> {
-        let known = &self.toolchains[&compiler.language.name].working_flags;
+        let known = &self.toolchain(&compiler.language).working_flags;
         let flags = known.get_or_init(|| self.find_working_flags(compiler));
         flags.as_deref().map_err(Error::clone)
     }
@@ -211,7 +222,7 @@ impl Builder {
             })
         };
         let can_precompile = language.compile.iter().any(|word| word == "c++");
-        let known = &self.toolchains[&language.name].precompiled_header;
+        let known = &self.toolchain(language).precompiled_header;
         known.get_or_init(|| can_precompile.then(build)?).as_ref()
     }
 
@@ -240,6 +251,14 @@ impl Builder {
             },
         }
     }
+}
+
+/// Some compilers make a library, without complaint, of a source that is no program.
+fn lacks_executable(language: &Language, entry: &Entry) -> bool {
+    language.run[0].strip_prefix("{out}/").is_some_and(|name| {
+        let start = first_bytes(&entry.path.join(OUT_IN_ENTRY).join(name));
+        !start.starts_with(b"\x7fELF") && !start.starts_with(b"#!")
+    })
 }
 
 fn hello(language: &Arc<Language>) -> Option<Sources> {

@@ -13,6 +13,8 @@ use crate::error::{Context, Error, Result, suggestion};
 use crate::text::{escape, escape_path, quote};
 use crate::toml_file;
 
+/// Room for a sanitizer's bookkeeping, beyond the memory limit.
+const SANITIZER_MIB: u32 = 1024;
 const BUILT_IN: &str = include_str!("languages.toml");
 
 /// The keys are explained in `docs/languages.md`.
@@ -28,6 +30,7 @@ pub struct Language {
     pub file_name: Option<String>,
     pub compile: Vec<String>,
     pub optional_flags: Vec<String>,
+    pub sanitize_flags: Vec<String>,
     pub precompiled_header: Option<String>,
     pub compile_time_limit: Option<f64>,
     pub run: Vec<String>,
@@ -41,6 +44,8 @@ pub struct Language {
     /// What files of a language that claims no extension of its own end in.
     #[serde(skip)]
     inherited_extensions: Vec<String>,
+    #[serde(skip)]
+    pub is_sanitized: bool,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +82,31 @@ impl Language {
         let firsts = [&self.compile, &self.run].map(|command| command.first());
         let tools = firsts.into_iter().flatten().map(String::as_str);
         tools.filter(|word| !word.contains('{'))
+    }
+
+    /// The same language with its sanitizers on, if it has any.
+    pub fn sanitized(&self) -> Option<Self> {
+        let mut language = self.clone();
+        language.is_sanitized = true;
+        language.title += " sanitizer";
+        language.compile.extend_from_slice(&self.sanitize_flags);
+        language.optional_flags.retain(|flag| flag != "-static");
+        language.precompiled_header = None;
+        language.memory_overhead += SANITIZER_MIB;
+        let options = [
+            (
+                "ASAN_OPTIONS",
+                "detect_leaks=0:handle_abort=1:handle_sigill=1:quarantine_size_mb=64",
+            ),
+            ("UBSAN_OPTIONS", "print_stacktrace=1"),
+        ];
+        for (name, value) in options {
+            language
+                .environment
+                .entry(name.into())
+                .or_insert(value.into());
+        }
+        (!self.sanitize_flags.is_empty()).then_some(language)
     }
 
     fn check(&self) -> Result<(), String> {

@@ -19,9 +19,10 @@ pub use language::{Language, Languages};
 pub use runnable::Runnable;
 
 use self::sources::Sources;
-use crate::blob::Data;
+use crate::blob::{Cleaning, Data};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Tier;
+use crate::store::Key;
 use crate::text::{escape_path, shell_word};
 
 pub struct Program {
@@ -73,7 +74,7 @@ impl Program {
             [(name, data)] if name.as_os_str().is_empty() => {
                 let language = languages
                     .for_file(path)
-                    .ok_or_else(|| unknown_language(path))?;
+                    .ok_or_else(|| Error::Usage("its language is unknown".into()))?;
                 match data {
                     Data::File(file) => Sources::of_file(file, language.clone())?,
                     Data::Memory(text) => Sources::of_text(path, text.to_vec(), language.clone()),
@@ -85,6 +86,51 @@ impl Program {
             name: path.to_string_lossy().into_owned(),
             kind: Kind::Source(sources),
         })
+    }
+
+    /// The same for the same text, on any machine.
+    pub fn fingerprint(&self) -> Result<String> {
+        let mut key = Key::default();
+        match &self.kind {
+            Kind::Source(sources) => {
+                for (name, text) in &sources.files {
+                    key = key.with(name.as_os_str().as_encoded_bytes()).with(text);
+                }
+            }
+            Kind::Command(resolved) => {
+                for file in resolved.own_files.iter().filter(|file| file.is_file()) {
+                    key = key.with(
+                        Data::File(file.clone())
+                            .open(Cleaning::None)?
+                            .hash()?
+                            .as_bytes(),
+                    );
+                }
+            }
+        }
+        Ok(key.name())
+    }
+
+    /// The user's files that it was read from, or would have been if they were there.
+    pub fn origins(&self) -> &[PathBuf] {
+        match &self.kind {
+            Kind::Source(sources) => &sources.origins,
+            Kind::Command(resolved) => &resolved.own_files,
+        }
+    }
+
+    /// Has it built with its language's sanitizers.
+    pub fn sanitize(&mut self) -> Result<()> {
+        if let Kind::Source(sources) = &mut self.kind
+            && let Some(sanitized) = sources.language.sanitized()
+        {
+            sources.language = Arc::new(sanitized);
+            return Ok(());
+        }
+        let name = escape_path(&self.name);
+        Err(Error::Usage(format!(
+            "--sanitize needs C or C++ source, and {name} is not"
+        )))
     }
 
     pub fn language(&self) -> Option<&Arc<Language>> {

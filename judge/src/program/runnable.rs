@@ -1,7 +1,7 @@
 //! A program that is ready to run.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::language::Language;
@@ -81,9 +81,20 @@ impl Runnable {
             .map_or(0, |l| u64::from(l.memory_overhead) * MIB)
     }
 
+    pub fn is_command(&self) -> bool {
+        matches!(self.launch, Launch::Fixed(_))
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.language
+            .as_ref()
+            .is_some_and(|language| language.is_sanitized)
+    }
+
     /// Whether it runs on an installed runtime, which could be what is broken.
     pub fn has_runtime(&self) -> bool {
         matches!(&self.launch, Launch::Compiled { template, .. } if template.tool.is_some())
+            || self.is_sanitized()
     }
 
     /// False once someone has deleted the cache under it.
@@ -106,11 +117,19 @@ impl Runnable {
         message
     }
 
-    /// The start of each of its files, to search for clues.
-    pub fn own_texts(&self) -> impl Iterator<Item = Vec<u8>> {
-        let files = self.own_files.iter().filter(|file| file.is_file());
-        let blobs = files.flat_map(|file| Data::File(file.clone()).open(Cleaning::None));
-        blobs.flat_map(|blob| blob.read(0, 8 << 20))
+    /// The name and the start of each of its files, to search for clues.
+    pub fn own_texts(&self) -> impl Iterator<Item = (&Path, Vec<u8>)> {
+        self.own_files
+            .iter()
+            .filter(|file| file.is_file())
+            .filter_map(|file| {
+                let text = Data::File(file.clone())
+                    .open(Cleaning::None)
+                    .ok()?
+                    .read(0, 8 << 20)
+                    .ok()?;
+                Some((Path::new(file.file_name()?), text))
+            })
     }
 }
 

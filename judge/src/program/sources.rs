@@ -28,6 +28,8 @@ pub struct Sources {
     pub class: Option<String>,
     /// What the user calls `main`, if it has been renamed.
     pub original_name: Option<PathBuf>,
+    /// The headers that it includes, as the user has them.
+    pub origins: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -55,6 +57,7 @@ impl Sources {
             return Ok(sources);
         };
         while let Some(name) = wanted.pop() {
+            sources.origins.push(folder.join(&name));
             let real = folder.join(&name).canonicalize().unwrap_or_default();
             let Some(name) = without_dots(&name) else {
                 continue;
@@ -168,6 +171,7 @@ impl Sources {
             main: None,
             class: None,
             original_name: None,
+            origins: Vec::new(),
         }
     }
 

@@ -171,6 +171,8 @@ pub fn environment<'a>(tools: impl IntoIterator<Item = &'a PathBuf>) -> Vec<OsSt
     }
     path.push(SYSTEM_PATH);
     let mut variables = vec![path, "LANG=C.UTF-8".into(), "ONLINE_JUDGE=1".into()];
+    // The leak check of a sanitized program would trace it, which the sandbox forbids.
+    variables.push("ASAN_OPTIONS=detect_leaks=0".into());
     // Some of conda's launchers find the rest of their package through this.
     variables.extend(conda.map(|prefix| {
         ["CONDA_PREFIX=".as_ref(), prefix.as_os_str()]

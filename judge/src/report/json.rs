@@ -55,6 +55,8 @@ struct SubmissionJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     as_expected: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    expected_score: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     files: Option<String>,
     groups: Vec<GroupJson<'a>>,
     tests: Vec<TestJson<'a>>,
@@ -121,23 +123,23 @@ fn submission<'a>(
         memory_kib: test.memory_bytes / 1024,
         message: &test.message,
     };
-    let all = 0..submission.tests.len();
-    let groups = problem.groups.iter().map(|(name, tests)| GroupJson {
-        name,
-        verdict: submission.verdict_of(tests.clone()),
-        score: submission.score_of(tests.clone()).map(points),
-        max_score: points(submission.worth_of(tests.len())),
+    let groups = submission.groups.iter().map(|group| GroupJson {
+        name: &group.name,
+        verdict: group.verdict,
+        score: group.score.earned.map(points),
+        max_score: points(group.score.most),
     });
     SubmissionJson {
         problem: &problem.id,
         path: &submission.name,
         language: submission.language.as_deref(),
         verdict: submission.verdict,
-        score: submission.score_of(all.clone()).map(points),
-        max_score: points(submission.worth_of(all.len())),
+        score: submission.score.earned.map(points),
+        max_score: points(submission.score.most),
         message: with_hint(submission),
         expected: promise.map(|promise| promise.required),
         as_expected: promise.map(|promise| keeps_promise(submission, promise)),
+        expected_score: promise.and_then(|promise| promise.score).map(points),
         files: submission
             .kept
             .as_ref()
@@ -164,12 +166,13 @@ pub fn hunt(
                 "verdict": failure.verdict,
                 "message": failure.in_full(),
                 "input": text(&evidence.input, usize::MAX),
-                "answer": text(&evidence.answer, usize::MAX),
+                "answer": text(&evidence.answer.clone().unwrap_or_default(), usize::MAX),
                 "output": text(&evidence.output, MOST_TEXT),
                 "original_bytes": finding.original_bytes,
                 "replay": replay,
                 "flaky": matches!(finding.shrinking, Shrinking::Flaky { .. }),
-                "minimal": finding.shrinking == Shrinking::ReachedMinimum,
+                "minimal": finding.is_minimal(),
+                "shrunk_by": finding.method,
                 "files": failure.kept.as_ref().map(|folder| folder.to_string_lossy()),
                 "saved": saved.map(Path::to_string_lossy),
             })
@@ -188,6 +191,9 @@ pub fn hunt(
         "runs": hunt.runs,
         "cases": hunt.cases,
         "elapsed_ms": hunt.elapsed.as_millis() as u64,
+        "checks_output": hunt.checks_output,
+        "too_hard": hunt.too_hard,
+        "largest": hunt.largest,
         "failure": failure,
     }))
 }
@@ -205,7 +211,7 @@ fn milliseconds(time: Duration) -> f64 {
 
 /// A whole score is written without a point, so that it reads as an integer.
 fn points(score: f64) -> Value {
-    let rounded = (score * 1e6).round() / 1e6;
+    let rounded = crate::score::rounded(score);
     if rounded.fract() == 0.0 {
         json!(rounded as u64)
     } else {

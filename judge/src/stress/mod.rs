@@ -2,36 +2,42 @@
 
 mod reduce;
 mod save;
+mod sizes;
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use tumble_problems::{MAX_SIZE, Model, Random, Request};
+use tumble_problems::{MAX_SIZE, Request};
 
-pub use reduce::{Finding, Shrinking};
+pub use reduce::{Finding, Method, Shrinking};
 pub use save::save;
 
 use self::reduce::Reducer;
-use crate::error::{Context, Error, Result};
-use crate::evaluate::Outcome;
+use crate::bench::{Answer, Bench, Cancelled};
+use crate::blob::Blob;
+use crate::error::{Error, Result};
+use crate::evaluate::{Job, Outcome};
 use crate::event::Submission;
 use crate::executor::{Pace, Turn};
-use crate::problem::generate;
-use crate::program::{Built, Program};
-use crate::run::{Bench, rejected};
+use crate::problem::Source;
+use crate::program::{Built, Program, Runnable};
+use crate::run::rejected;
 use crate::text::escape;
 use crate::units::count;
 
-/// The first inputs grow steadily to the limit, so that the first failure is near the smallest.
-const GROWING_INPUTS: u64 = 24;
-/// Of later inputs, one in so many is of full size.
-const FULL_SIZE_EVERY: u64 = 8;
 /// How often an input that the user says fails is tried before it is taken to pass.
 const TRIES_OF_KNOWN_FAILURE: u64 = 3;
+/// How far below a size that the reference could not manage inputs then stay. Just below it, each
+/// would take nearly the whole limit.
+const MARGIN: u32 = 8;
+/// A reference that manages none of so many inputs is of no use.
+const HOPELESS_AFTER: u64 = 4;
 
 pub struct Search {
+    pub source: Source,
     pub seed: u64,
-    /// Taken in turn. If there is none, each input mixes all.
+    /// Taken in turn. If there is none, the source mixes them.
     pub kinds: Vec<usize>,
     pub largest_size: u32,
     pub length: Option<u32>,
@@ -44,6 +50,14 @@ pub struct Hunt {
     /// Up to and including the first that failed.
     pub runs: u64,
     pub cases: u64,
+    /// How far the inputs were counted, with those that were passed over.
+    pub inputs: u64,
+    /// Whether outputs were checked at all.
+    pub checks_output: bool,
+    /// How many inputs the reference could not manage.
+    pub too_hard: u64,
+    /// The size of the largest input that the program ran on, in the problem's terms.
+    pub largest: Option<String>,
     pub elapsed: Duration,
     pub was_interrupted: bool,
     pub finding: Option<Finding>,
@@ -51,25 +65,32 @@ pub struct Hunt {
     pub rejected: Option<Submission>,
 }
 
+enum Attempt {
+    Ran {
+        input: Blob,
+        cases: u64,
+        failure: Option<Box<Outcome>>,
+    },
+    TooHard,
+    PassedOver,
+    NotWanted,
+}
+
 impl Search {
-    /// Depends on nothing but the search's settings and `index`.
     fn request(&self, index: u64) -> Request {
         let kinds = self.kinds.len().max(1) as u64;
-        let (round, largest) = (index / kinds, u64::from(self.largest_size));
-        let scale = u64::from(MAX_SIZE);
-        let per_cent = match round {
-            ..GROWING_INPUTS => scale * (round + 1).pow(2) / GROWING_INPUTS.pow(2),
-            _ if round.is_multiple_of(FULL_SIZE_EVERY) => scale,
-            // Mostly small, since small boards are quick and show most faults.
-            _ => (1 + Random::new(self.seed, !index).below(scale)).pow(3) / scale.pow(2),
-        };
+        let per_cent = sizes::size_of(&self.source, self.seed, index / kinds);
         Request {
             kind: self.kinds.get((index % kinds) as usize).copied(),
             seed: self.seed,
             index,
-            size: (per_cent * largest / scale).max(1) as u32,
+            size: (per_cent as u32 * self.largest_size / MAX_SIZE).max(1),
             length: self.length,
         }
+    }
+
+    fn input(&self, bench: Bench, index: u64, cancelled: Cancelled) -> Result<Blob> {
+        bench.generate_legal((&self.source, &self.request(index)), None, cancelled)
     }
 }
 
@@ -79,97 +100,192 @@ pub fn stress(
     search: &Search,
     shrink_time: Option<Duration>,
 ) -> Result<Hunt> {
-    let model = bench.problem.model("be stress-tested")?;
-    let inputs = Inputs {
-        count: search.runs.unwrap_or(u64::MAX),
-        time: search.time,
-        make: &|index| Ok(generate(model, &search.request(index))?.into_bytes()),
+    let growth = Growth::default();
+    let attempt = |runnable: &Runnable, started: Instant, turn: &Turn| {
+        let is_late = turn.index > 0 && search.time.is_some_and(|time| started.elapsed() > time);
+        if is_late
+            || search
+                .runs
+                .is_some_and(|runs| turn.index >= runs + growth.not_run.load(Relaxed))
+        {
+            return Ok(Attempt::NotWanted);
+        }
+        let size = search
+            .source
+            .inputs()
+            .map(|_| search.request(turn.index).size);
+        if !growth.allows(size) {
+            return Ok(Attempt::PassedOver);
+        }
+        let cancelled = &|| turn.is_cancelled();
+        let input = search.input(bench, turn.index, cancelled)?;
+        let answer = match bench.answer(&input, bench.rules.limits.cpu, cancelled)? {
+            Answer::Given(answer) => Some(answer),
+            Answer::Unknown => None,
+            Answer::TooHard(_) if growth.stop_below(size) => return Ok(Attempt::TooHard),
+            Answer::TooHard(trouble) => {
+                let advice = "It manages no input. Make them smaller (with a spec, by --set), or raise --time-limit.";
+                return Err(bench.blame(&format!("{trouble}\n{advice}"), &input));
+            }
+            Answer::Refused(trouble) => return Err(bench.blame(&trouble, &input)),
+        };
+        growth.answered.fetch_add(1, Relaxed);
+        try_on(bench, runnable, (input, answer), &growth.pace, turn)
     };
-    hunt(bench, model, program, inputs, shrink_time)
+    hunt(bench, program, Some(search), shrink_time, attempt)
 }
 
-/// `input` must be legal.
+/// `input` must be legal. `search` is of use only with a generator program.
 pub fn shrink(
     bench: Bench,
     program: &Program,
-    input: &[u8],
+    input: &Blob,
+    search: Option<&Search>,
     shrink_time: Option<Duration>,
 ) -> Result<Hunt> {
-    let inputs = Inputs {
-        count: TRIES_OF_KNOWN_FAILURE,
-        time: None,
-        make: &|_| Ok(input.to_vec()),
-    };
+    let (answer, pace) = (
+        bench.answer_at_leisure(input, &crate::interrupt::requested)?,
+        Pace::default(),
+    );
     hunt(
         bench,
-        bench.problem.model("shrink an input")?,
         program,
-        inputs,
+        search,
         shrink_time,
+        |runnable, _, turn| match turn.index {
+            ..TRIES_OF_KNOWN_FAILURE => try_on(
+                bench,
+                runnable,
+                (input.clone(), answer.clone()),
+                &pace,
+                turn,
+            ),
+            _ => Ok(Attempt::NotWanted),
+        },
     )
 }
 
-struct Inputs<'a> {
-    count: u64,
-    /// After this, no more are started.
-    time: Option<Duration>,
-    make: &'a (dyn Fn(u64) -> Result<Vec<u8>> + Sync),
+/// What the hunt has learnt of its reference.
+#[derive(Default)]
+struct Growth {
+    /// How far below the full size inputs must stay.
+    cut: AtomicU32,
+    answered: AtomicU64,
+    too_hard: AtomicU64,
+    not_run: AtomicU64,
+    pace: Pace,
+}
+
+impl Growth {
+    fn allows(&self, size: Option<u32>) -> bool {
+        let is_allowed = size.is_none_or(|size| size + self.cut.load(Relaxed) <= MAX_SIZE);
+        self.not_run.fetch_add(u64::from(!is_allowed), Relaxed);
+        is_allowed
+    }
+
+    /// Notes an input that was too hard, and says whether there is hope for others.
+    fn stop_below(&self, size: Option<u32>) -> bool {
+        self.not_run.fetch_add(1, Relaxed);
+        if let Some(size) = size {
+            let largest = size.saturating_sub(MARGIN.min(1 + size / 4)).max(1);
+            self.cut.fetch_max(MAX_SIZE - largest, Relaxed);
+        }
+        self.too_hard.fetch_add(1, Relaxed) < HOPELESS_AFTER || self.answered.load(Relaxed) > 0
+    }
+}
+
+fn try_on(
+    bench: Bench,
+    program: &Runnable,
+    test: (Blob, Option<Blob>),
+    pace: &Pace,
+    turn: &Turn,
+) -> Result<Attempt> {
+    let job = Job::new(program, bench.rules, test);
+    let outcome = bench
+        .executor
+        .judge(&job, pace, turn.index, &|| turn.is_cancelled())?;
+    let cases = match bench.problem.parts.structure() {
+        Some(inputs) => inputs.count_cases(&job.input.bytes()?) as u64,
+        None => 1,
+    };
+    let failure = outcome.verdict.is_failure().then(|| Box::new(outcome));
+    Ok(Attempt::Ran {
+        input: job.input,
+        cases,
+        failure,
+    })
 }
 
 fn hunt(
     bench: Bench,
-    model: &dyn Model,
     program: &Program,
-    inputs: Inputs,
+    search: Option<&Search>,
     shrink_time: Option<Duration>,
+    attempt: impl Fn(&Runnable, Instant, &Turn) -> Result<Attempt> + Sync,
 ) -> Result<Hunt> {
-    let mut hunt = Hunt::default();
-    let runnable = match bench.build(program)? {
+    let parts = &bench.problem.parts;
+    let mut hunt = Hunt {
+        checks_output: parts.can_answer() || parts.checker.is_some(),
+        ..Hunt::default()
+    };
+    let helpers = [&parts.reference, &parts.generator, &parts.validator]
+        .into_iter()
+        .flatten();
+    let everything: Vec<_> = [None].into_iter().chain(helpers.map(Some)).collect();
+    let built = bench.executor.map(&everything, |helper| match helper {
+        Some(helper) => bench.build_helper(helper).map(|_| None),
+        None => bench.build(program).map(Some),
+    })?;
+    let runnable = match built.into_iter().flatten().next().ok_or(Error::Stopped)? {
         Built::Ready(runnable) => runnable,
         Built::Rejected(said) => {
             hunt.rejected = Some(rejected(bench.problem, program, &said));
             return Ok(hunt);
         }
     };
-    let reducer = Reducer {
-        bench,
-        model,
-        program: &runnable,
-    };
-    let (started, pace) = (Instant::now(), Pace::default());
+
+    let started = Instant::now();
     let work = |turn: &Turn| {
-        if turn.index > 0 && inputs.time.is_some_and(|time| started.elapsed() > time) {
-            return Ok(ControlFlow::Break(None));
-        }
-        let input = (inputs.make)(turn.index)?;
-        let cases = model.count_cases(&input) as u64;
-        let job = reducer
-            .job(input)
-            .or_judge(|| "the reference refuses a generated input")?;
-        let outcome = bench
-            .executor
-            .judge(&job, &pace, turn.index, &|| turn.is_cancelled())?;
-        Ok(match outcome.verdict.is_failure() {
-            true => ControlFlow::Break(Some((cases, Some(outcome)))),
-            false => ControlFlow::Continue(Some((cases, None))),
+        Ok(match attempt(&runnable, started, turn)? {
+            last @ (Attempt::NotWanted
+            | Attempt::Ran {
+                failure: Some(_), ..
+            }) => ControlFlow::Break(last),
+            other => ControlFlow::Continue(other),
         })
     };
-    let mut failed: Option<Outcome> = None;
-    let ending = bench.executor.in_order(inputs.count, work, |result| {
-        if let Some((cases, failure)) = result {
+    let (mut failed, mut largest) = (None, Blob::default());
+    let ending = bench.executor.in_order(u64::MAX, work, |attempt| {
+        hunt.inputs += u64::from(!matches!(attempt, Attempt::NotWanted));
+        hunt.too_hard += u64::from(matches!(attempt, Attempt::TooHard));
+        if let Attempt::Ran {
+            input,
+            cases,
+            failure,
+        } = attempt
+        {
             (hunt.runs, hunt.cases, failed) = (hunt.runs + 1, hunt.cases + cases, failure);
-            bench.progress(&|| {
-                let (runs, boards) = (count(hunt.runs, "run"), count(hunt.cases, "board"));
-                format!("{}: {runs}, {boards}", escape(&program.name))
-            });
+            if input.len() > largest.len() {
+                largest = input;
+            }
+            bench.progress(&|| format!("{}: {}", escape(&program.name), count(hunt.runs, "run")));
         }
     });
     match ending {
         Err(Error::Stopped) => hunt.was_interrupted = true,
         ending => ending?,
     }
+    let reducer = Reducer {
+        bench,
+        program: &runnable,
+        seeds: search
+            .filter(|search| search.source.inputs().is_none())
+            .map(|search| (search, hunt.inputs)),
+    };
+    hunt.largest = (hunt.runs > 0).then(|| reducer.summary(&largest));
     hunt.finding = failed
-        .map(|outcome| reducer.reduce(outcome, shrink_time))
+        .map(|outcome| reducer.reduce(*outcome, shrink_time))
         .transpose()?;
     hunt.elapsed = started.elapsed();
     Ok(hunt)

@@ -1,18 +1,20 @@
 //! From a failing run to the smallest input that fails the same way, every time.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use tumble_problems::{InputError, Model};
-
-use crate::diagnose::{Failure, diagnose};
-use crate::error::{Context, Error, Result};
-use crate::evaluate::{Job, Outcome};
+use super::Search;
+use crate::bench::{Answer, Bench, Cancelled};
+use crate::blob::Blob;
+use crate::diagnose::{Failure, Subject, diagnose};
+use crate::error::{Error, Result};
+use crate::evaluate::{Evidence, Job, Outcome};
 use crate::executor::{Pace, Turn};
 use crate::program::Runnable;
-use crate::run::Bench;
+use crate::shrink::{Moves, TextEdits, shrink};
 use crate::verdict::Verdict;
-use crate::{interrupt, shrink};
+use crate::{interrupt, units};
 
 /// For failures where each try is slow.
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
@@ -21,10 +23,12 @@ const REPEATING_TIME: Duration = Duration::from_millis(500);
 const MOST_REPEATS: u64 = 12;
 /// A run that takes this long on a small input is probably in an endless loop.
 const SUSPICIOUSLY_SLOW: Duration = Duration::from_millis(100);
+const MORE_SEEDS: u64 = 2000;
+const SEEKING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shrinking {
-    ReachedMinimum,
+    Finished,
     OutOfTime,
     Interrupted,
     /// The same input passed too, so shrinking would follow luck.
@@ -34,33 +38,68 @@ pub enum Shrinking {
     },
 }
 
+/// How smaller inputs are found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// By editing the values that a spec or model has parsed.
+    Values,
+    Seeds,
+    Text,
+    SeedsAndText,
+}
+
 pub struct Finding {
     pub failure: Failure,
     pub shrinking: Shrinking,
+    pub method: Method,
     pub original_bytes: u64,
     /// The sizes in the problem's terms.
     pub before: String,
     pub after: String,
 }
 
+impl Finding {
+    pub fn is_minimal(&self) -> bool {
+        self.shrinking == Shrinking::Finished && self.method != Method::Seeds
+    }
+}
+
 pub struct Reducer<'a> {
     pub bench: Bench<'a>,
-    pub model: &'a dyn Model,
     pub program: &'a Runnable,
+    /// A generator program, and the first of its inputs that has not been tried.
+    pub seeds: Option<(&'a Search, u64)>,
+}
+
+/// What a candidate must do, and how long to wait for it.
+struct Demand {
+    verdict: Verdict,
+    wait: Duration,
+    deadline: Option<Instant>,
+    pace: Pace,
 }
 
 impl Reducer<'_> {
-    pub fn job(&self, input: Vec<u8>) -> Result<Job<'_>, InputError> {
-        let answer = self.model.solve(&input)?;
-        Ok(Job::new(
-            self.program,
-            self.bench.rules,
-            (input.into(), answer.into()),
-        ))
+    pub fn summary(&self, input: &Blob) -> String {
+        match (self.bench.problem.parts.structure(), input.bytes()) {
+            (Some(inputs), Ok(bytes)) => inputs.summary(&bytes),
+            _ => units::size(input.len()),
+        }
+    }
+
+    fn method(&self) -> Method {
+        let parts = &self.bench.problem.parts;
+        match (self.seeds, &parts.validator) {
+            _ if parts.structure().is_some() => Method::Values,
+            (Some(_), Some(_)) => Method::SeedsAndText,
+            (None, Some(_)) => Method::Text,
+            (_, None) => Method::Seeds,
+        }
     }
 
     pub fn reduce(&self, mut best: Outcome, budget: Option<Duration>) -> Result<Finding> {
-        let original = input_of(&best)?;
+        let original = evidence(&best)?.input.clone();
         let shrinking = match self.settle(&mut best, budget) {
             Err(Error::Stopped) if interrupt::requested() => Shrinking::Interrupted,
             Err(Error::Stopped) => Shrinking::OutOfTime,
@@ -68,10 +107,12 @@ impl Reducer<'_> {
         };
         Ok(Finding {
             shrinking,
-            original_bytes: original.len() as u64,
-            before: self.model.summary(&original),
-            after: self.model.summary(&input_of(&best)?),
-            failure: diagnose(self.bench.subject(self.program), best).ok_or_else(no_evidence)?,
+            method: self.method(),
+            original_bytes: original.len(),
+            before: self.summary(&original),
+            after: self.summary(&evidence(&best)?.input),
+            failure: diagnose(Subject::new(self.bench, self.program), best)
+                .ok_or_else(no_evidence)?,
         })
     }
 
@@ -85,7 +126,7 @@ impl Reducer<'_> {
         if best.verdict == TimeLimitExceeded {
             return self
                 .shrink_slowness(best, budget)
-                .map(|()| Shrinking::ReachedMinimum);
+                .map(|()| Shrinking::Finished);
         }
         if let Some(flaky) = self.repeat(best)? {
             return Ok(flaky);
@@ -97,7 +138,7 @@ impl Reducer<'_> {
             worth_waiting,
             budget.map(|budget| Instant::now() + budget),
         )?;
-        Ok(self.repeat(best)?.unwrap_or(Shrinking::ReachedMinimum))
+        Ok(self.repeat(best)?.unwrap_or(Shrinking::Finished))
     }
 
     /// First bets on an endless loop, which a short wait reveals as well as a long one.
@@ -108,11 +149,8 @@ impl Reducer<'_> {
             SUSPICIOUSLY_SLOW,
             budget.map(|b| started + b / 2),
         );
-        if input_of(&guess)? != input_of(best)? {
-            let job = self
-                .job(input_of(&guess)?)
-                .or_judge(|| "the reference changed its mind")?;
-            let outcome = self.bench.executor.judge_once(&job)?;
+        if evidence(&guess)?.input.hash()? != evidence(best)?.input.hash()? {
+            let outcome = self.bench.executor.judge_once(&self.again(&guess)?)?;
             if outcome.verdict == Verdict::TimeLimitExceeded {
                 *best = outcome;
                 return ending;
@@ -121,52 +159,121 @@ impl Reducer<'_> {
         self.shrink(best, Duration::MAX, budget.map(|budget| started + budget))
     }
 
-    /// Gives [`Error::Stopped`] if it ends short of a local minimum; `best` is kept up to date.
+    /// Gives [`Error::Stopped`] if it is cut short; `best` is kept up to date.
     fn shrink(&self, best: &mut Outcome, wait: Duration, deadline: Option<Instant>) -> Result<()> {
-        let (executor, verdict, pace) = (self.bench.executor, best.verdict, Pace::default());
-        let input = String::from_utf8_lossy(&input_of(best)?).into_owned();
-        let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
-        self.bench
-            .progress(&|| format!("shrinking {}", self.model.summary(input.as_bytes())));
-        shrink::shrink(self.model, input, |candidates: &[String]| {
+        let (verdict, pace) = (best.verdict, Pace::default());
+        let demand = &Demand {
+            verdict,
+            wait,
+            deadline,
+            pace,
+        };
+        self.show(best);
+        let parts = &self.bench.problem.parts;
+        if let Some(inputs) = parts.structure() {
+            return self.edit(&inputs, best, demand);
+        }
+        if let Some((search, from)) = self.seeds {
+            self.seek(search, from, best, demand)?;
+        }
+        // Only a validator can tell whether an edit has kept the input legal.
+        parts
+            .validator
+            .as_ref()
+            .map_or(Ok(()), |_| self.edit(&TextEdits, best, demand))
+    }
+
+    fn edit(&self, moves: &dyn Moves, best: &mut Outcome, demand: &Demand) -> Result<()> {
+        let Ok(input) = String::from_utf8(evidence(best)?.input.to_vec()?) else {
+            return Ok(());
+        };
+        shrink(moves, input, |candidates: &[String]| {
             let work = |turn: &Turn| {
-                let candidate = candidates[turn.index as usize].as_bytes();
-                let legal = self
-                    .model
-                    .validate(candidate)
-                    .and_then(|()| self.job(candidate.into()));
-                let Ok(mut job) = legal else {
-                    return Ok(ControlFlow::Continue(None));
-                };
-                job.patience = wait.div_duration_f64(job.time_limit()).min(1.0);
-                let cancelled = || turn.is_cancelled() || is_late();
-                let outcome = executor.judge(&job, &pace, turn.index, &cancelled)?;
-                Ok(match outcome.verdict == verdict {
-                    true => ControlFlow::Break(Some((turn.index as usize, outcome))),
-                    false => ControlFlow::Continue(None),
+                let candidate = Blob::from(candidates[turn.index as usize].as_str());
+                let cancelled = &|| turn.is_cancelled() || demand.is_late();
+                if cancelled() {
+                    return Err(Error::Stopped);
+                }
+                let is_legal = self.bench.fault_in(&candidate, None, cancelled)?.is_none();
+                let failure =
+                    is_legal.then(|| self.fails(candidate, demand, turn.index, cancelled));
+                Ok(match failure.transpose()?.flatten() {
+                    Some(outcome) => ControlFlow::Break(Some((turn.index as usize, outcome))),
+                    None => ControlFlow::Continue(None),
                 })
             };
             let mut success = None;
-            executor.in_order(candidates.len() as u64, work, |result| success = result)?;
+            self.bench
+                .executor
+                .in_order(candidates.len() as u64, work, |result| success = result)?;
             Ok(success.map(|(index, outcome)| {
-                let summary = || self.model.summary(candidates[index].as_bytes());
-                self.bench
-                    .progress(&|| format!("shrinking: down to {}", summary()));
                 *best = outcome;
+                self.show(best);
                 index
             }))
         })
     }
 
+    /// Runs the generator on, and the program on each input that is shorter than the best.
+    fn seek(&self, search: &Search, from: u64, best: &mut Outcome, demand: &Demand) -> Result<()> {
+        let (shortest, started) = (AtomicU64::new(evidence(best)?.input.len()), Instant::now());
+        let work = |turn: &Turn| {
+            if started.elapsed() > SEEKING_TIME {
+                return Ok(ControlFlow::Break(None));
+            }
+            let cancelled = &|| turn.is_cancelled() || demand.is_late();
+            let request = &search.request(from + turn.index);
+            let input = self.bench.generate(&search.source, request, cancelled)?;
+            let is_worth_trying = input.len() < shortest.load(Relaxed)
+                && self.bench.fault_in(&input, None, cancelled)?.is_none();
+            let failure = is_worth_trying.then(|| self.fails(input, demand, turn.index, cancelled));
+            Ok(ControlFlow::Continue(failure.transpose()?.flatten()))
+        };
+        self.bench
+            .executor
+            .in_order(MORE_SEEDS, work, |failure: Option<Outcome>| {
+                let length =
+                    |outcome: &Outcome| evidence(outcome).map_or(u64::MAX, |e| e.input.len());
+                if let Some(outcome) = failure.filter(|outcome| length(outcome) < length(best)) {
+                    shortest.store(length(&outcome), Relaxed);
+                    *best = outcome;
+                    self.show(best);
+                }
+            })
+    }
+
+    /// The outcome on a legal input, if the reference can answer it and the program fails it alike.
+    fn fails(
+        &self,
+        input: Blob,
+        demand: &Demand,
+        rank: u64,
+        cancelled: Cancelled,
+    ) -> Result<Option<Outcome>> {
+        let answer = match self
+            .bench
+            .answer(&input, 2 * self.bench.rules.limits.cpu, cancelled)?
+        {
+            Answer::Given(answer) => Some(answer),
+            Answer::Unknown => None,
+            Answer::TooHard(_) | Answer::Refused(_) => return Ok(None),
+        };
+        let mut job = Job::new(self.program, self.bench.rules, (input, answer));
+        job.patience = demand.wait.div_duration_f64(job.time_limit()).min(1.0);
+        let outcome = self
+            .bench
+            .executor
+            .judge(&job, &demand.pace, rank, cancelled)?;
+        Ok(Some(outcome).filter(|outcome| outcome.verdict == demand.verdict))
+    }
+
     fn repeat(&self, failure: &Outcome) -> Result<Option<Shrinking>> {
-        let job = self
-            .job(input_of(failure)?)
-            .or_judge(|| "the reference changed its mind")?;
         let times = (REPEATING_TIME.div_duration_f64(failure.wall) as u64).clamp(2, MOST_REPEATS);
-        let executor = self.bench.executor;
-        let verdicts = executor.map(&vec![job; times as usize], |job| {
-            Ok(executor.judge_once(job)?.verdict)
-        })?;
+        let (executor, jobs) = (
+            self.bench.executor,
+            vec![self.again(failure)?; times as usize],
+        );
+        let verdicts = executor.map(&jobs, |job| Ok(executor.judge_once(job)?.verdict))?;
         let failed = 1 + verdicts
             .iter()
             .filter(|verdict| verdict.is_failure())
@@ -174,15 +281,33 @@ impl Reducer<'_> {
         let of = 1 + times;
         Ok((failed < of).then_some(Shrinking::Flaky { failed, of }))
     }
+
+    fn again(&self, failure: &Outcome) -> Result<Job<'_>> {
+        let Evidence { input, answer, .. } = evidence(failure)?;
+        Ok(Job::new(
+            self.program,
+            self.bench.rules,
+            (input.clone(), answer.clone()),
+        ))
+    }
+
+    fn show(&self, best: &Outcome) {
+        if let Ok(evidence) = evidence(best) {
+            self.bench
+                .progress(&|| format!("shrinking: {}", units::size(evidence.input.len())));
+        }
+    }
 }
 
-fn input_of(failure: &Outcome) -> Result<Vec<u8>> {
-    failure
-        .evidence
-        .as_ref()
-        .ok_or_else(no_evidence)?
-        .input
-        .to_vec()
+impl Demand {
+    fn is_late(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
+    }
+}
+
+fn evidence(failure: &Outcome) -> Result<&Evidence> {
+    failure.evidence.as_deref().ok_or_else(no_evidence)
 }
 
 fn no_evidence() -> Error {

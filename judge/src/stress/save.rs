@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 
 use crate::blob::Blob;
 use crate::error::{Context, Result};
-use crate::evaluate::{Evidence, Rules};
+use crate::evaluate::Evidence;
 use crate::package::{self, SETTINGS_FILE};
-use crate::problem::Problem;
+use crate::problem::{Problem, Protocol};
 use crate::store::write_atomically;
 use crate::text::escape_path;
+use crate::toml_file;
 
-/// Gives the input's path, and the problem to name for `judge run` to use it.
+/// Gives the input's path, and the problem to name for `judge run` to use it. With no
+/// answer there is no test, and only the input is kept.
 pub fn save(
     problem: &Problem,
-    rules: &Rules,
+
     folder: Option<&Path>,
     evidence: &Evidence,
-) -> Result<(PathBuf, PathBuf)> {
+) -> Result<(PathBuf, Option<PathBuf>)> {
     let testcases = package::testcases_folder(problem);
     let folder = &folder.map_or_else(|| testcases.join("saved"), Path::to_owned);
     let is_new = folder
@@ -31,23 +33,44 @@ pub fn save(
     // Named by content, so that saving again neither overwrites nor repeats a test.
     let name = &evidence.input.hash()?.to_hex()[..8];
     // The answer first: an input without one would stop every later run.
-    write(format!("failure-{name}.ans"), &evidence.answer)?;
+    let empty = problem.parts.checker.as_ref().map(|_| Blob::default());
+    let Some(answer) = evidence.answer.as_ref().or(empty.as_ref()) else {
+        return Ok((write(format!("failure-{name}.txt"), &evidence.input)?, None));
+    };
+    write(format!("failure-{name}.ans"), answer)?;
     let input = write(format!("failure-{name}.in"), &evidence.input)?;
 
+    // A folder of bare tests has nowhere to keep the flags that these need.
+    let is_bare = problem
+        .folder
+        .as_ref()
+        .is_some_and(|own| !own.join(SETTINGS_FILE).exists());
+    let needs_own_settings = is_bare
+        && (folder.join(SETTINGS_FILE).exists() || is_new && problem.parts.checker.is_some());
     let searched = problem.folder.as_ref().unwrap_or(&testcases).canonicalize();
-    if searched.is_ok_and(|searched| folder.canonicalize().is_ok_and(|f| f.starts_with(searched))) {
-        return Ok((input, problem.id.clone().into()));
+    if !needs_own_settings
+        && searched
+            .is_ok_and(|searched| folder.canonicalize().is_ok_and(|f| f.starts_with(searched)))
+    {
+        return Ok((input, Some(problem.id.clone().into())));
     }
     if is_new {
-        write(SETTINGS_FILE.into(), &settings(problem, rules).into())?;
+        write(SETTINGS_FILE.into(), &settings(problem).into())?;
     }
-    Ok((input, folder.clone()))
+    Ok((input, Some(folder.clone())))
 }
 
 /// Makes a folder of its own judge as the problem did.
-fn settings(problem: &Problem, rules: &Rules) -> String {
-    let mib = |bytes: u64| bytes as f64 / crate::units::MIB as f64;
-    let keys: [(&str, Option<toml::Value>); 7] = [
+fn settings(problem: &Problem) -> String {
+    let mib = |bytes: u64| Some((bytes as f64 / crate::units::MIB as f64).into());
+    let file = |name: &Option<PathBuf>| Some(name.as_ref()?.to_str()?.into());
+    let checker = problem
+        .parts
+        .checker
+        .as_ref()
+        .and_then(|c| std::path::absolute(&c.program).ok());
+    let is_icpc = problem.parts.protocol == Protocol::Icpc;
+    toml_file::lines([
         (
             "name",
             Some(format!("Failures on {}", problem.title).into()),
@@ -55,21 +78,24 @@ fn settings(problem: &Problem, rules: &Rules) -> String {
         (
             "model",
             problem
+                .parts
                 .model
                 .as_ref()
                 .map(|named| named.name.clone().into()),
         ),
-        ("time_limit", Some(rules.limits.cpu.as_secs_f64().into())),
-        ("memory_limit", Some(mib(rules.limits.memory_bytes).into())),
-        ("output_limit", Some(mib(rules.limits.output_bytes).into())),
-        ("checker", Some(rules.checker.mode.to_string().into())),
+        ("time_limit", Some(problem.limits.cpu.as_secs_f64().into())),
+        ("memory_limit", mib(problem.limits.memory_bytes)),
+        ("output_limit", mib(problem.limits.output_bytes)),
+        (
+            "checker",
+            file(&checker).or(Some(problem.checker.mode.to_string().into())),
+        ),
+        ("checker_protocol", is_icpc.then(|| "icpc".into())),
         (
             "ignore_case",
-            rules.checker.ignore_case.then_some(true.into()),
+            problem.checker.ignore_case.then_some(true.into()),
         ),
-    ];
-    let lines = keys
-        .into_iter()
-        .filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
-    lines.collect()
+        ("reads", file(&problem.reads)),
+        ("writes", file(&problem.writes)),
+    ])
 }

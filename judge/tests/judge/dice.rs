@@ -84,6 +84,21 @@ fn a_failure_shows_the_one_board_that_failed() {
 }
 
 #[test]
+fn failing_an_illegal_test_of_ones_own_is_no_verdict() {
+    let place = Place::new();
+    place.write(
+        "testcases/dicey-maze/mine.in",
+        "Two\n1 3 1 2 1 2\n-1 -1 -1\nEND\n",
+    );
+    place.write("testcases/dicey-maze/mine.ans", "Two\n  the other route\n");
+    let line = format!(
+        "run {} -p dicey-maze",
+        submission("dicey-maze", "accepted/bfs.c")
+    );
+    place.judge(&line).exits(3).says("test mine is illegal");
+}
+
+#[test]
 fn validate_names_the_file_line_and_rule() {
     let place = Place::new();
     place.write("good.in", TWO_MAZES).write(

@@ -52,6 +52,15 @@ fn missing_tests_and_answers_are_errors_that_name_them() {
     assert_eq!(ran.json()["version"], 1);
     ran.says("the input tests/2.in has no answer file; add 2.ans or 2.out");
 
+    place
+        .write("own/a.in", "1 2")
+        .write("own/a.out", "\x7fELF")
+        .write("own/Makefile.in", "");
+    place
+        .judge("run sum.c -p own")
+        .exits(2)
+        .says("own/a.in has no answer file;");
+
     std::os::unix::fs::symlink("nowhere", place.path("tests/2.ans")).unwrap();
     place
         .judge("run sum.c -p tests")

@@ -154,12 +154,12 @@ fn gen_replaces_only_what_it_can_bring_back() {
 
     place.write(
         MANIFEST,
-        manifest.replace("generator_version = 1", "generator_version = 0"),
+        manifest.replace("generator_version = 1", "generator_version = 9"),
     );
     place
         .judge("gen -p moving-dice")
         .exits(2)
-        .says("version 0 of the generator");
+        .says("version 9 of the generator");
     assert_eq!(place.read(sample), "edited");
     place.judge("gen -p moving-dice --force").exits(0);
     assert_eq!(

@@ -123,6 +123,12 @@ fn python() {
             .write("p/helper.py", "print(1)")
             .expect("AC", "p");
         place.expect("AC", "-- python3 p/helper.py");
+        place
+            .write(
+                "said.py",
+                "import sys\nprint('MemoryError', file=sys.stderr)\n1 // 0",
+            )
+            .expect("RE", "said.py");
         place.write("deep.py", "def f(): f()\nf()");
         place
             .judge("run deep.py -p tests")
@@ -204,7 +210,7 @@ fn javascript() {
         "bfs.js",
         "",
         [
-            "require('fs').readFileSync('/dev/stdin'); const f = n => n ? f(n - 1) : process.env.ONLINE_JUDGE; console.log(f(200000));",
+            "require('fs').readFileSync('/dev/stdin'); process.memoryUsage(); const f = n => n ? f(n - 1) : process.env.ONLINE_JUDGE; console.log(f(200000));",
             "null.field;",
             "const kept = []; for (let i = 0; i < 300; i++) kept.push(new Array(1 << 17).fill(0.5));",
         ],
@@ -214,6 +220,13 @@ fn javascript() {
 #[test]
 #[ignore = "needs Go and both sandbox tiers"]
 fn go() {
+    let library = with_test(Place::new());
+    assert_mentions(
+        &library
+            .write("a.go", "package solution")
+            .expect("CE", "a.go")["message"],
+        "no executable",
+    );
     prove(
         "bfs.go",
         "",

@@ -114,6 +114,8 @@ verdicts! {
     AC recurses_a_million_deep: r#"
         __attribute__((noinline)) int down(int n) { volatile int pad[4] = {n}; return n ? down(n - 1) + !!pad[0] : 0; }
         int main(void) { printf("%d\n", down(1000000) == 1000000); }"#;
+    AC raises_its_own_stack_limit: r#"int main(void) { struct rlimit l; getrlimit(RLIMIT_STACK, &l); l.rlim_cur = 512 * MIB; printf("%d\n", !setrlimit(RLIMIT_STACK, &l)); }"#;
+    AC reads_its_own_status: r#"int main(void) { printf("%d\n", open("/proc/self/status", O_RDONLY) > 0); }"#;
     AC shares_pages_with_its_children: r#"
         int main(void) { touch(malloc(40 * MIB), 40 * MIB);
             for (int i = 0; i < 4; i++) if (!bounded_fork()) { usleep(100000); _exit(0); } while (wait(0) > 0) {} puts("1"); }"#;

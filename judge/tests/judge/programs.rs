@@ -27,6 +27,10 @@ fn a_program_may_be_an_executable_a_script_or_a_command() {
         .write("add.sh", "read a b; echo $((a + b))")
         .write("lib/add.sh", ". \"$1\"");
     place.expect("AC", "-- sh add.sh");
+    assert_mentions(
+        &place.expect("RE", "-- sh -c 'sh add.sh'")["message"],
+        "starts in an empty folder",
+    );
     place.expect("AC", "-- sh lib/add.sh ./add.sh");
     // An argument that happens to name a file is passed as it is.
     place.expect("AC", "-- sh -c '[ $0 = sum ] && echo 3' sum");

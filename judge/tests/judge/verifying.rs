@@ -135,7 +135,7 @@ fn close_calls_and_gaps_are_named() {
         .never_says("clearly.c takes");
     ran.says("not checked: submissions/accepted/a.cobol")
         .says("not checked: submissions/misc/a.c")
-        .says("3 things not checked");
+        .says("4 things not checked");
 }
 
 #[test]

@@ -194,3 +194,10 @@ fn files_of_one_maze_and_of_200_and_with_big_and_small_in_turn() {
     };
     assert!(FILES.iter().map(drops).max() >= Some(15));
 }
+
+#[test]
+fn the_same_name_and_the_same_maze_twice_in_a_row() {
+    let pairs = FILES.iter().flat_map(|file| file.windows(2));
+    let sameness = pairs.map(|pair| (pair[0].name == pair[1].name, pair[0].maze == pair[1].maze));
+    assert_eq!(distinct(sameness), 4);
+}

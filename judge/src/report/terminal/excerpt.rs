@@ -11,7 +11,7 @@ use crate::units;
 
 /// Bytes read on each side of a difference.
 const REACH: u64 = 4096;
-const CONTEXT_LINES: usize = 2;
+pub const CONTEXT_LINES: usize = 2;
 const MOST_LINES: usize = 12;
 const GUTTER: usize = 8;
 
@@ -43,7 +43,12 @@ pub fn lines(blob: &Blob, wanted: Range<usize>) -> io::Result<Block> {
 }
 
 /// The answer and the output around their first difference, with the differing token marked.
-pub fn difference(answer: &Blob, output: &Blob, difference: Difference) -> io::Result<[Block; 2]> {
+pub fn difference(
+    answer: &Blob,
+    output: &Blob,
+    difference: Difference,
+    context: usize,
+) -> io::Result<[Block; 2]> {
     let behind = match difference.only_spacing {
         true => None,
         false => Some(difference.shared_start(answer, output)? as usize),
@@ -51,9 +56,12 @@ pub fn difference(answer: &Blob, output: &Blob, difference: Difference) -> io::R
     Ok([
         titled(
             "expected",
-            around(answer, difference.answer_at, behind, GOOD)?,
+            around(answer, difference.answer_at, behind, context, GOOD)?,
         ),
-        titled("got", around(output, difference.output_at, behind, BAD)?),
+        titled(
+            "got",
+            around(output, difference.output_at, behind, context, BAD)?,
+        ),
     ])
 }
 
@@ -62,6 +70,7 @@ fn around(
     blob: &Blob,
     offset: u64,
     behind: Option<usize>,
+    context: usize,
     style: anstyle::Style,
 ) -> io::Result<Block> {
     if blob.len() == 0 {
@@ -80,7 +89,7 @@ fn around(
         .position(is_break)
         .map_or(window.len(), |found| at + found);
     let line = blob.line_of(offset)?;
-    let digits = digits_of(line + CONTEXT_LINES);
+    let digits = digits_of(line + context);
 
     let mut block = Block::new();
     // The window's first line may have lost its start.
@@ -88,7 +97,7 @@ fn around(
         .split_inclusive(is_break)
         .skip(usize::from(from > 0));
     let earlier: Vec<&[u8]> = earlier.collect();
-    for (back, text) in earlier.iter().rev().take(CONTEXT_LINES).enumerate().rev() {
+    for (back, text) in earlier.iter().rev().take(context).enumerate().rev() {
         block.push(numbered(line - 1 - back, digits, &plain(text)));
     }
 
@@ -108,7 +117,13 @@ fn around(
         half.saturating_sub(at - token.start),
     );
     let shared = tail(from_whole_character(&window[token.start..at]), half);
-    let marked = shared.clone() + &clip(&escape(&window[at..token.end.max(at)]), half);
+    let marked = shared.clone()
+        + &clip(
+            &escape(&window[at..token.end.max(at)]),
+            (2 * half)
+                .saturating_sub(width(&before) + width(&shared))
+                .max(8),
+        );
     let used = width(&before) + width(&marked);
     let after = clip(
         &plain(&window[token.end.min(end)..end]),
@@ -142,7 +157,7 @@ fn around(
         .get(end + 1..)
         .unwrap_or_default()
         .split_inclusive(is_break);
-    for (ahead, text) in later.take(CONTEXT_LINES).enumerate() {
+    for (ahead, text) in later.take(context).enumerate() {
         block.push(numbered(line + 1 + ahead, digits, &plain(text)));
     }
     Ok(block)
@@ -201,7 +216,7 @@ mod tests {
             let [answer, output] = [answer, output].map(|end| Blob::from([common.concat(), end.concat()].concat()));
             let checker = Checker { mode, ignore_case: false };
             let Some(found) = checker.compare(&answer, &output).unwrap() else { return Ok(()) };
-            for (block, blob) in difference(&answer, &output, found).unwrap().iter().zip([answer, output]) {
+            for (block, blob) in difference(&answer, &output, found, CONTEXT_LINES).unwrap().iter().zip([answer, output]) {
                 let marks = block.iter().filter(|line| line.contains('^')).count();
                 prop_assert_eq!(marks, usize::from(blob.len() > 0));
                 prop_assert!(block.len() <= 3 + 2 * CONTEXT_LINES);

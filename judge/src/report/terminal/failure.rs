@@ -1,36 +1,66 @@
 //! One failure, cut to fit a screen.
 
-use super::excerpt;
-use super::layout::{Block, badge, ends_of, flow, indented, labelled, picture, titled};
+use super::excerpt::{self, CONTEXT_LINES};
+use super::layout::{
+    Block, NOTABLE, badge, ends_of, flow, indented, labelled, paint, picture, screen, titled,
+    wrapped,
+};
 use crate::blob::Blob;
 use crate::check::Difference;
 use crate::diagnose::Failure;
+use crate::evaluate::Evidence;
 use crate::text::{escape, escape_lines, escape_path};
 use crate::verdict::Verdict;
 
+/// Lines that the caller puts around a failure, and the user's prompt.
+const SURROUNDING_LINES: usize = 5;
+
 pub fn failure(failure: &Failure) -> String {
+    let whole = render(failure, false);
+    match screen() {
+        Some((_, rows)) if whole.lines().count() + SURROUNDING_LINES > rows.max(40) => {
+            render(failure, true)
+        }
+        _ => whole,
+    }
+}
+
+/// A brief one leaves out the lines around the difference, and an input that has a picture.
+fn render(failure: &Failure, is_brief: bool) -> String {
     let mut text = indented([&failure.message]);
     let explanation = failure
         .board
         .as_ref()
         .and_then(|board| board.explanation.as_ref());
     text += &indented(explanation.map(escape));
+    text += &indented(failure.crash.as_ref().map(|crash| paint(NOTABLE, crash)));
+    text = wrapped(&text);
 
     let drawn = failure
         .board
         .as_ref()
         .and_then(|board| board.picture.as_ref());
-    text += &flow([input(failure), drawn.map(picture).unwrap_or_default()]);
-    text += &flow(outputs(failure));
+    let mut listed = input(failure);
+    if is_brief && drawn.is_some() {
+        listed.truncate(1);
+    }
+    text += &flow([listed, drawn.map(picture).unwrap_or_default()]);
+    text += &flow(outputs(failure, if is_brief { 0 } else { CONTEXT_LINES }));
     if !failure.stderr.trim_ascii().is_empty() {
+        // A sanitizer's report ends in a long table of no use here.
+        let is_sanitizers = failure
+            .crash
+            .as_ref()
+            .is_some_and(|crash| crash.cause.is_some());
+        let (first, last) = if is_sanitizers { (7, 0) } else { (4, 5) };
         text += &flow([titled(
             "standard error",
-            ends_of(&escape_lines(&failure.stderr), 4, 5),
+            ends_of(&escape_lines(&failure.stderr), first, last),
         )]);
     }
     text += "\n";
     for hint in &failure.hints {
-        text += &labelled("hint", hint);
+        text += &wrapped(&labelled("hint", hint));
     }
     if let Some(folder) = &failure.kept {
         text += &labelled("files", &escape_path(folder));
@@ -48,7 +78,8 @@ pub fn comparison(
     let Some(difference) = difference else {
         return format!("{} the output matches\n", badge(verdict));
     };
-    let excerpts = flow(excerpt::difference(answer, output, difference).unwrap_or_default());
+    let excerpts =
+        flow(excerpt::difference(answer, output, difference, CONTEXT_LINES).unwrap_or_default());
     let hint = hint.map(|hint| format!("\n{}", labelled("hint", hint)));
     format!(
         "{} {message}\n{excerpts}{}",
@@ -72,20 +103,31 @@ fn input(failure: &Failure) -> Block {
     )
 }
 
-fn outputs(failure: &Failure) -> Vec<Block> {
-    let evidence = &failure.evidence;
-    match evidence.difference {
-        Some(difference) => excerpt::difference(&evidence.answer, &evidence.output, difference)
+fn outputs(failure: &Failure, context: usize) -> Vec<Block> {
+    let Evidence {
+        answer,
+        output,
+        difference,
+        ..
+    } = &*failure.evidence;
+    if let Some((answer, difference)) = answer.as_ref().zip(*difference) {
+        return excerpt::difference(answer, output, difference, context)
             .map(Vec::from)
-            .unwrap_or_default(),
-        None if failure.board.as_ref().is_some_and(|board| board.of > 2) => Vec::new(),
-        None => [("expected", &evidence.answer), ("got", &evidence.output)]
-            .map(|(title, blob)| {
-                titled(
-                    title,
-                    excerpt::lines(blob, 0..usize::MAX).unwrap_or_default(),
-                )
-            })
-            .into(),
+            .unwrap_or_default();
     }
+    if failure.board.as_ref().is_some_and(|board| board.of > 2) {
+        return Vec::new();
+    }
+    let texts = answer
+        .iter()
+        .map(|answer| ("expected", answer))
+        .chain([("got", output)]);
+    texts
+        .map(|(title, blob)| {
+            titled(
+                title,
+                excerpt::lines(blob, 0..usize::MAX).unwrap_or_default(),
+            )
+        })
+        .collect()
 }

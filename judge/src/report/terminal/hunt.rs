@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::failure::failure;
-use super::layout::{BOLD, FAINT, GOOD, NOTABLE, badge, indented, labelled, paint};
-use super::results::submission;
+use super::layout::{BOLD, FAINT, GOOD, NOTABLE, badge, indented, labelled, paint, wrapped};
+use super::results::{Detail, submission};
 use crate::sandbox::Tier;
-use crate::stress::{Finding, Hunt, Shrinking};
+use crate::stress::{Finding, Hunt, Method, Shrinking};
 use crate::text::{escape, escape_path, shell_word};
 use crate::units::{count, time};
 
@@ -14,16 +14,18 @@ use crate::units::{count, time};
 pub struct Closing<'a> {
     pub program: &'a str,
     pub tier: Tier,
+    /// What one of the many cases in an input is called.
+    pub case_noun: &'a str,
     /// None for `shrink`.
     pub seed: Option<u64>,
     pub replay: &'a str,
     /// The saved input, and the problem that now includes it.
-    pub saved: Option<(&'a Path, &'a Path)>,
+    pub saved: Option<(&'a Path, Option<&'a Path>)>,
 }
 
 pub fn hunt(hunt: &Hunt, closing: &Closing) -> String {
     if let Some(rejected) = &hunt.rejected {
-        return submission(rejected, closing.tier, false);
+        return submission(rejected, closing.tier, Detail::default());
     }
     let name = paint(BOLD, escape(closing.program));
     let seed = closing
@@ -38,22 +40,21 @@ pub fn hunt(hunt: &Hunt, closing: &Closing) -> String {
             closing.tier.name()
         ),
     );
-    let effort = format!(
-        "{} and {}",
-        count(hunt.runs, "run"),
-        count(hunt.cases, "board")
-    );
+    let mut effort = count(hunt.runs, "run");
+    if hunt.cases > hunt.runs {
+        effort += &format!(" and {}", count(hunt.cases, closing.case_noun));
+    }
     let Some(finding) = &hunt.finding else {
-        return match closing.seed {
-            Some(_) => format!(
-                "{} {name}: no failure in {effort} {facts}\n",
-                paint(GOOD, "OK")
-            ),
-            None => format!(
-                "{} {name} passes this input, so there is nothing to shrink {facts}\n",
-                paint(GOOD, "OK")
-            ),
+        let result = match closing.seed {
+            _ if hunt.was_interrupted => format!("interrupted, with no failure in {effort}"),
+            Some(_) => format!("no failure in {effort}"),
+            None => "it passes this input, so there is nothing to shrink".into(),
         };
+        return format!(
+            "{} {name}: {result} {facts}\n{}",
+            paint(GOOD, "OK"),
+            indented(reach(hunt))
+        );
     };
     let verdict = finding.failure.verdict;
     let when = closing
@@ -65,31 +66,58 @@ pub fn hunt(hunt: &Hunt, closing: &Closing) -> String {
         badge(verdict),
         verdict.in_words()
     );
-    text += &indented([shrinking(finding)]);
+    text = wrapped(&(text + &indented([shrinking(finding)])));
     text += &failure(&finding.failure);
     if let Some((input, problem)) = closing.saved {
-        let (input, problem) = (escape_path(input), shell_word(problem));
-        text += &labelled(
-            "saved",
-            &format!("{input}; `judge run -p {problem}` uses it"),
-        );
+        let advice =
+            problem.map(|problem| format!("; `judge run -p {}` uses it", shell_word(problem)));
+        text += &labelled("saved", &(escape_path(input) + &advice.unwrap_or_default()));
     }
     text + &labelled("again", closing.replay)
 }
 
+/// What a hunt that found nothing did not cover.
+fn reach(hunt: &Hunt) -> Option<String> {
+    let largest = hunt.largest.as_deref().map(escape).unwrap_or_default();
+    let gap = match (hunt.checks_output, hunt.too_hard) {
+        (false, _) => format!(
+            "outputs were not checked, as there is no --reference or checker program; \
+             it ran on inputs up to {largest}"
+        ),
+        (true, 0) => return None,
+        (true, inputs) => format!(
+            "compared only up to {largest}: the reference ran out of time or memory on {}",
+            count(inputs, "larger input")
+        ),
+    };
+    Some(format!("{} {gap}", paint(NOTABLE, "note:")))
+}
+
 fn shrinking(finding: &Finding) -> String {
-    let Finding { before, after, .. } = finding;
-    let progress =
-        match finding.failure.evidence.input.len() < finding.original_bytes || before != after {
-            true => format!("shrunk from {before} to {after}"),
-            false => format!("still {after}"),
-        };
-    match finding.shrinking {
-        Shrinking::ReachedMinimum => progress,
-        Shrinking::OutOfTime => {
-            format!("{progress} when the time for shrinking ran out (--shrink-for)")
+    let [before, after] = [&finding.before, &finding.after].map(escape);
+    let method = match finding.method {
+        Method::Values => "",
+        Method::Seeds => {
+            ", by trying more seeds; with a --validator or --spec it could be edited too"
         }
-        Shrinking::Interrupted => format!("{progress} when interrupted"),
+        Method::Text => ", by editing its text as the validator allows",
+        Method::SeedsAndText => {
+            ", by trying more seeds and then editing its text as the validator allows"
+        }
+    };
+    let progress = match before == after {
+        false => format!("shrunk from {before} to {after}{method}"),
+        true if finding.failure.evidence.input.len() < finding.original_bytes => {
+            format!("simplified, at {after}{method}")
+        }
+        true => format!("found none smaller than {after}{method}"),
+    };
+    match finding.shrinking {
+        Shrinking::Finished => progress,
+        Shrinking::OutOfTime => {
+            format!("{progress}; then the time for shrinking ran out (--shrink-for)")
+        }
+        Shrinking::Interrupted => format!("{progress}; then it was interrupted"),
         Shrinking::Flaky { failed, of } => format!(
             "{} it failed {failed} of {of} runs on this same input ({after}); look for \
              uninitialised memory, randomness or threads",

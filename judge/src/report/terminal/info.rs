@@ -66,11 +66,10 @@ pub fn statement(problem: &Problem, statement: Option<&[u8]>) -> String {
         "limits",
         &format!("{cpu} of CPU time, {memory} of memory, {output} of output"),
     );
-    text += &labelled("checker", &problem.checker.mode.to_string());
+    text += &labelled("checker", &problem.checker_name());
     text += &labelled("tests", &problem.tests.len().to_string());
-    if let Some(named) = &problem.model {
-        let kinds = named
-            .model
+    if let Some(inputs) = problem.parts.structure() {
+        let kinds = inputs
             .kinds()
             .iter()
             .map(|kind| vec![kind.name.into(), kind.about.into()]);

@@ -42,12 +42,35 @@ pub fn error(message: impl Display) -> String {
 
 /// The columns that an indented block may fill.
 pub fn room() -> usize {
-    let size = rustix::termios::tcgetwinsize(std::io::stdout());
-    let columns = size
-        .map(|size| usize::from(size.ws_col))
-        .ok()
-        .filter(|columns| *columns > 0);
-    columns.unwrap_or(100).clamp(40, 160) - INDENT.len()
+    screen().map_or(100, |(columns, _)| columns).clamp(40, 160) - INDENT.len()
+}
+
+/// Columns and rows, if standard output is a terminal.
+pub fn screen() -> Option<(usize, usize)> {
+    let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok()?;
+    (size.ws_col > 0).then_some((size.ws_col.into(), size.ws_row.into()))
+}
+
+/// Breaks lines of prose between words, where a terminal would break them within one. A command
+/// or path that is to be copied must not come here.
+pub fn wrapped(text: &str) -> String {
+    let Some((columns, _)) = screen() else {
+        return text.to_owned();
+    };
+    let mut result = String::new();
+    for line in text.lines() {
+        let mut used = 0;
+        for word in line.split_inclusive(' ') {
+            if used > 2 * INDENT.len() && used + visible_width(word.trim_end()) > columns {
+                result = format!("{}\n{INDENT}{INDENT}", result.trim_end_matches(' '));
+                used = 2 * INDENT.len();
+            }
+            result += word;
+            used += visible_width(word);
+        }
+        result.push('\n');
+    }
+    result
 }
 
 pub fn visible_width(line: &str) -> usize {

@@ -14,4 +14,4 @@ pub use hunt::{Closing, hunt};
 pub use info::{doctor, list, pictures, statement};
 pub use layout::error;
 pub use progress::Watcher;
-pub use results::{submission, verification};
+pub use results::{Detail, submission, verification};

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::layout::{NOTABLE, paint};
+use super::layout::{NOTABLE, paint, room};
 use crate::event::Event;
+use crate::text::clip;
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -18,7 +19,7 @@ pub struct Watcher {
 impl Watcher {
     pub fn start() -> Self {
         let line = std::io::stderr().is_terminal().then(|| {
-            let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+            let style = ProgressStyle::with_template("{spinner} {msg}");
             let line = ProgressBar::new_spinner().with_style(style.expect("a fixed template"));
             line.enable_steady_tick(TICK);
             line
@@ -26,10 +27,16 @@ impl Watcher {
         Self { line }
     }
 
+    /// With no live line.
+    pub fn quiet() -> Self {
+        Self { line: None }
+    }
+
     /// Leaves results to the caller.
     pub fn on(&self, event: Event) {
         match (event, &self.line) {
-            (Event::Progress(status), Some(line)) => line.set_message(status()),
+            // Short of the edge, so that an echoed ^C does not wrap the line and strand it.
+            (Event::Progress(status), Some(line)) => line.set_message(clip(&status(), room() - 4)),
             (Event::Warning(warning), _) => self.say(&paint(NOTABLE, "warning:"), warning),
             _ => {}
         }

@@ -3,11 +3,12 @@
 use super::failure::failure;
 use super::layout::{
     BAD, BOLD, Block, FAINT, GOOD, NOTABLE, badge, ends_of, flow, indented, labelled, pad, paint,
-    room, style_of, table,
+    room, style_of, table, wrapped,
 };
 use crate::event::{Submission, TestResult};
 use crate::problem::Problem;
 use crate::sandbox::Tier;
+use crate::score::{Score, rounded};
 use crate::text::{clip, escape, width};
 use crate::units::{count, size, time};
 use crate::verdict::Verdict;
@@ -16,8 +17,15 @@ use crate::verify::{Verification, keeps_promise};
 const MOST_LISTED: usize = 10;
 const MOST_COMPILER_LINES: usize = 24;
 
-pub fn submission(submission: &Submission, tier: Tier, lists_every_test: bool) -> String {
-    let mut text = headline(submission, tier);
+/// What to show beside the verdict.
+#[derive(Default, Clone, Copy)]
+pub struct Detail {
+    pub scores: bool,
+    pub every_test: bool,
+}
+
+pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String {
+    let mut text = wrapped(&headline(submission, tier));
     if let Some(shown) = &submission.failure {
         text += &failure(shown);
     } else if submission.verdict == Verdict::CompileError {
@@ -33,7 +41,7 @@ pub fn submission(submission: &Submission, tier: Tier, lists_every_test: bool) -
         .iter()
         .filter(|t| t.verdict.is_failure())
         .collect();
-    if lists_every_test {
+    if detail.every_test {
         text += &flow([list(submission.tests.iter())]);
     } else if failed.len() > 1 {
         let mut lines = list(failed.iter().copied().take(MOST_LISTED));
@@ -45,7 +53,28 @@ pub fn submission(submission: &Submission, tier: Tier, lists_every_test: bool) -
         }
         text += &flow([lines]);
     }
+    if detail.scores {
+        let groups = submission
+            .groups
+            .iter()
+            .map(|g| vec![g.name.clone(), badge(g.verdict), points(&g.score)]);
+        let total = vec![
+            paint(BOLD, "score"),
+            String::new(),
+            paint(BOLD, points(&submission.score)),
+        ];
+        text += &flow([table(&groups.chain([total]).collect::<Vec<_>>())]);
+    }
     text
+}
+
+fn points(score: &Score) -> String {
+    let short = |points: f64| rounded((points * 100.0).round() / 100.0).to_string();
+    format!(
+        "{} / {}",
+        score.earned.map_or("?".into(), short),
+        short(score.most)
+    )
 }
 
 fn headline(submission: &Submission, tier: Tier) -> String {
@@ -60,7 +89,13 @@ fn headline(submission: &Submission, tier: Tier) -> String {
             let passed = submission.count(Verdict::Accepted);
             let tally = match submission.count(Verdict::Skipped) {
                 0 => format!("{passed} of {total} passed"),
-                _ => format!("number {} of {total}", passed + 1),
+                _ => {
+                    let before = submission
+                        .tests
+                        .iter()
+                        .take_while(|test| !test.verdict.is_failure());
+                    format!("number {} of {total}", before.count() + 1)
+                }
             };
             let what = format!("{} on test {}, {tally}", verdict.in_words(), test.name);
             (what, test.cpu, test.memory_bytes)
@@ -151,7 +186,7 @@ fn matrix(problem: &Problem, verification: &Verification) -> String {
         problem
             .groups
             .iter()
-            .any(|(_, tests)| tests.start == at || tests.end == at)
+            .any(|group| group.tests.start == at || group.tests.end == at)
     };
     let strip = |cell: &dyn Fn(usize) -> String| -> String {
         let gap = |at| if at > 0 && starts_group(at) { " " } else { "" };
@@ -164,7 +199,7 @@ fn matrix(problem: &Problem, verification: &Verification) -> String {
         let group = problem
             .groups
             .iter()
-            .position(|(_, tests)| tests.contains(&at));
+            .position(|group| group.tests.contains(&at));
         group.map_or('+', key).into()
     });
     let mut rows = vec![vec![
@@ -187,6 +222,10 @@ fn matrix(problem: &Problem, verification: &Verification) -> String {
             .name
             .strip_prefix("submissions/")
             .unwrap_or(&submission.name);
+        let verdict = match problem.has_points() {
+            true => format!("{}{}", pad(&verdict, 6), points(&submission.score)),
+            false => verdict,
+        };
         let cpu = time(submission.most_cpu());
         rows.push(vec![
             name.into(),
@@ -203,7 +242,7 @@ fn matrix(problem: &Problem, verification: &Verification) -> String {
         .groups
         .iter()
         .enumerate()
-        .map(|(at, (name, _))| format!("{} {name}  ", key(at)));
+        .map(|(at, group)| format!("{} {}  ", key(at), group.name));
     for entry in groups {
         match legend
             .last_mut()

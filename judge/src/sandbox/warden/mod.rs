@@ -18,7 +18,7 @@ mod watch;
 
 use std::fmt::Display;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::path::Path;
 
 use rustix::process::{self, DumpableBehavior};
@@ -37,7 +37,7 @@ struct Warden {
     /// Where the seccomp filter sends the calls that need vetting.
     listener: Option<Listener>,
     /// The Landlock rules that each program puts on itself as it starts.
-    ruleset: Option<OwnedFd>,
+    rules: Option<landlock::Rules>,
     scratch: Scratch,
 }
 
@@ -113,7 +113,7 @@ impl Warden {
         // If the machine runs out of memory, programs should go before the user's own work.
         let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
 
-        let (mut scratch, mut ruleset) = (Scratch::mounted(), None);
+        let (mut scratch, mut rules) = (Scratch::mounted(), None);
         if tier == Tier::Namespaces {
             namespaces::enter(&setup.view)?;
         } else {
@@ -122,7 +122,7 @@ impl Warden {
         }
         ask_for_prompt_wakings();
         if tier == Tier::Landlock {
-            ruleset = Some(landlock::ruleset(&setup.view, scratch.path())?);
+            rules = Some(landlock::Rules::new(&setup.view, scratch.path())?);
             drop_capabilities()?;
         }
         let mut listener = None;
@@ -134,7 +134,7 @@ impl Warden {
         Ok(Self {
             tier,
             listener,
-            ruleset,
+            rules,
             scratch,
         })
     }

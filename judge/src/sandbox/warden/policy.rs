@@ -29,7 +29,9 @@ const HARMLESS: &[c_long] = &[
     SYS_process_vm_readv, SYS_process_vm_writev,
     // Processes
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
-    SYS_set_robust_list, SYS_rseq, SYS_setsid, SYS_setpgid, SYS_landlock_restrict_self,
+    SYS_set_robust_list, SYS_rseq, SYS_setsid, SYS_setpgid,
+    // These can only take access away.
+    SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
     // Signals
     SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4,

@@ -3,12 +3,13 @@
 use std::ffi::{CString, OsString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 
 use rustix::process::{self, Resource, Rlimit, Signal};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use super::landlock::Rules;
 use super::{Step, Warden, checked, seccomp};
 use crate::sandbox::{Command, Limits, Tier, pin};
 
@@ -22,13 +23,14 @@ pub struct Started {
     pub handle: OwnedFd,
 }
 
-/// All that the child needs, made beforehand: it borrows our memory and must not allocate.
+/// All that the child needs, made beforehand: it borrows our memory, so it may allocate
+/// only what it frees again.
 struct Plan<'a> {
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     streams: [BorrowedFd<'a>; 3],
     limits: Vec<(Resource, u64)>,
-    ruleset: Option<&'a OwnedFd>,
+    rules: Option<&'a Rules>,
     failure: Option<io::Error>,
 }
 
@@ -51,11 +53,11 @@ pub fn start(
         environment: pointers(&environment),
         streams,
         limits: resource_limits(warden, limits),
-        ruleset: warden.ruleset.as_ref(),
+        rules: warden.rules.as_ref(),
         failure: None,
     };
 
-    let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
+    let mut stack = [MaybeUninit::<u128>::uninit(); 8192];
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
     let (mut handle, key): (c_int, u64) = (-1, seccomp::key());
     // SAFETY: this process sleeps until the child has called `exec` or exited, so the child has
@@ -109,13 +111,15 @@ fn execute(plan: &Plan) -> io::Result<()> {
     dup2_stdout(plan.streams[1])?;
     dup2_stderr(plan.streams[2])?;
     for &(resource, value) in &plan.limits {
-        let (current, maximum) = (Some(value), Some(value));
+        // Programs often raise their own stack limit, and the watch on memory bounds it anyway.
+        let maximum = match resource {
+            Resource::Stack => process::getrlimit(resource).maximum,
+            _ => Some(value),
+        };
+        let current = Some(value);
         process::setrlimit(resource, Rlimit { current, maximum })?;
     }
-    if let Some(ruleset) = plan.ruleset.map(AsRawFd::as_raw_fd) {
-        // SAFETY: the call takes no pointers.
-        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) })?;
-    }
+    plan.rules.map(Rules::confine_self).transpose()?;
     let (arguments, environment) = (plan.arguments.as_ptr(), plan.environment.as_ptr());
     // SAFETY: both lists hold C strings that `start` keeps alive, and end in a null pointer.
     checked(unsafe { libc::execve(plan.arguments[0], arguments, environment) }).map(drop)

@@ -1,13 +1,39 @@
 //! Reduces an input to a local minimum, given a way to tell which inputs still fail.
 
+mod text;
+
 use std::collections::HashSet;
 
 use tumble_problems::Inputs;
+
+pub use text::TextEdits;
 
 use crate::error::Result;
 
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 256;
+const BATCH_BYTES: usize = 4 << 20;
+
+/// Where candidates come from. The methods mean what those of [`Inputs`] do.
+pub trait Moves {
+    fn complexity(&self, input: &str) -> Vec<u64>;
+    fn passes(&self) -> usize;
+    fn simpler<'a>(&'a self, input: &'a str, pass: usize) -> Box<dyn Iterator<Item = String> + 'a>;
+}
+
+impl Moves for &dyn Inputs {
+    fn complexity(&self, input: &str) -> Vec<u64> {
+        Inputs::complexity(*self, input.as_bytes())
+    }
+
+    fn passes(&self) -> usize {
+        self.shrink_passes().len()
+    }
+
+    fn simpler<'a>(&'a self, input: &'a str, pass: usize) -> Box<dyn Iterator<Item = String> + 'a> {
+        Inputs::simpler(*self, input.as_bytes(), pass)
+    }
+}
 
 /// Tries candidates in order and says which is the first that is legal and still fails.
 /// Each that it names is simpler than the last, so it always knows the best so far.
@@ -15,7 +41,7 @@ pub trait FirstFailing: FnMut(&[String]) -> Result<Option<usize>> {}
 impl<F: FnMut(&[String]) -> Result<Option<usize>>> FirstFailing for F {}
 
 struct Shrinker<'a, F> {
-    inputs: &'a dyn Inputs,
+    moves: &'a dyn Moves,
     best: String,
     /// Hashes of inputs known not to do.
     rejected: HashSet<blake3::Hash>,
@@ -24,9 +50,9 @@ struct Shrinker<'a, F> {
 
 /// Ends at a local minimum: an input that no pass can simplify. The path there depends only on
 /// which inputs fail, not on how many are tried at once.
-pub fn shrink(inputs: &dyn Inputs, input: String, first_failing: impl FirstFailing) -> Result<()> {
+pub fn shrink(moves: &dyn Moves, input: String, first_failing: impl FirstFailing) -> Result<()> {
     let mut shrinker = Shrinker {
-        inputs,
+        moves,
         best: input,
         rejected: HashSet::new(),
         first_failing,
@@ -38,7 +64,7 @@ impl<F: FirstFailing> Shrinker<'_, F> {
     fn run(&mut self) -> Result<()> {
         loop {
             let mut progressed = false;
-            for pass in 0..self.inputs.shrink_passes().len() {
+            for pass in 0..self.moves.passes() {
                 // What came before a success has mostly been tried, so carry on from there.
                 let mut position = 0;
                 while let Some((at, simpler)) = self.next_success(pass, position)? {
@@ -52,10 +78,10 @@ impl<F: FirstFailing> Shrinker<'_, F> {
     }
 
     fn next_success(&mut self, pass: usize, from: usize) -> Result<Option<(usize, String)>> {
-        let (inputs, best) = (self.inputs, self.best.as_bytes());
-        let to_beat = inputs.complexity(best);
-        let mut candidates = (inputs.simpler(best, pass).enumerate().skip(from))
-            .filter(|(_, candidate)| inputs.complexity(candidate.as_bytes()) < to_beat);
+        let (moves, best) = (self.moves, &self.best);
+        let to_beat = moves.complexity(best);
+        let mut candidates = (moves.simpler(best, pass).enumerate().skip(from))
+            .filter(|(_, candidate)| moves.complexity(candidate) < to_beat);
         let mut batch_size = FIRST_BATCH;
         loop {
             let hash = |candidate: &String| blake3::hash(candidate.as_bytes());
@@ -70,7 +96,9 @@ impl<F: FirstFailing> Shrinker<'_, F> {
             if let Some(first) = success {
                 return Ok(Some((positions[first], batch.swap_remove(first))));
             }
-            batch_size = LARGEST_BATCH.min(2 * batch_size);
+            batch_size = (2 * batch_size)
+                .min(LARGEST_BATCH)
+                .min(FIRST_BATCH + BATCH_BYTES / best.len().max(1));
         }
     }
 }

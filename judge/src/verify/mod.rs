@@ -1,17 +1,18 @@
 //! A setter's check of a whole problem: its tests, then its example submissions.
 
-use std::collections::HashMap;
+mod inputs;
+
 use std::time::Duration;
 
-use crate::error::{Context, Result};
+use self::inputs::check_tests;
+use crate::bench::Bench;
+use crate::error::Result;
 use crate::event::Submission;
 use crate::executor::CLEARLY_TOO_SLOW;
-use crate::generate::{Intent, generate};
-use crate::package::{self, manifest};
-use crate::problem::{Promise, Recipe, Test};
+use crate::problem::Promise;
 use crate::program::Program;
-use crate::run::{Bench, Plan, run};
-use crate::text::escape;
+use crate::run::{Extent, Plan, run};
+use crate::score::rounded;
 use crate::units;
 use crate::verdict::Verdict;
 
@@ -62,8 +63,14 @@ impl Verification {
 }
 
 pub fn keeps_promise(submission: &Submission, promise: Promise) -> bool {
-    let of_tests = submission.tests.iter().map(|test| test.verdict);
-    promise.is_kept_by(&of_tests.chain([submission.verdict]).collect::<Vec<_>>())
+    has_verdict(submission, promise)
+        && promise
+            .score
+            .is_none_or(|score| Some(rounded(score)) == submission.score.earned.map(rounded))
+}
+
+fn has_verdict(submission: &Submission, promise: Promise) -> bool {
+    promise.is_kept_by(&[submission.verdicts(), vec![submission.verdict]].concat())
 }
 
 pub fn verify(bench: Bench) -> Result<Verification> {
@@ -77,105 +84,6 @@ pub fn verify(bench: Bench) -> Result<Verification> {
         verification.not_checked.push(reason.into());
     }
     Ok(verification)
-}
-
-#[derive(Default)]
-struct Findings {
-    /// Of the input; none if the test cannot be made.
-    hash: Option<blake3::Hash>,
-    illegal: Option<String>,
-    unsteady: Option<String>,
-    wrong_answer: Option<String>,
-}
-
-/// Says whether every test can be made.
-fn check_tests(bench: Bench, verification: &mut Verification) -> Result<bool> {
-    let problem = bench.problem;
-    let findings = bench
-        .executor
-        .map(&problem.tests, |test| examine(bench, test))?;
-    let faults = |pick: fn(&Findings) -> &Option<String>| {
-        let all = problem.tests.iter().zip(&findings);
-        all.filter_map(move |(test, found)| {
-            Some(format!("{}: {}", test.name, pick(found).as_ref()?))
-        })
-    };
-    let all_made = findings.iter().all(|found| found.hash.is_some());
-    if problem.model.is_some() || !all_made {
-        verification.add("inputs", "every input is legal", faults(|f| &f.illegal));
-    }
-    if problem.model.is_some() {
-        verification.add(
-            "generation",
-            "generation is deterministic",
-            faults(|f| &f.unsteady),
-        );
-        verification.add(
-            "answers",
-            "answers match the reference",
-            faults(|f| &f.wrong_answer),
-        );
-    } else {
-        let reason = "inputs and answers: the problem has no validator or reference";
-        verification.not_checked.push(reason.into());
-    }
-
-    let mut seen = HashMap::new();
-    let duplicates = problem
-        .tests
-        .iter()
-        .zip(&findings)
-        .filter_map(|(test, found)| {
-            let first = *seen.entry(found.hash?).or_insert(&test.name);
-            (*first != test.name).then(|| format!("{} has the same input as {first}", test.name))
-        });
-    verification.add("duplicates", "no test is a duplicate", duplicates);
-
-    let folder = package::testcases_folder(problem);
-    if all_made && manifest::read(&folder)?.is_some_and(|stored| stored.seed.is_none()) {
-        let changes = generate(problem, &folder, None, Intent::Check, bench.events)?;
-        verification.add(
-            "stored",
-            "the written tests are up to date",
-            changes.descriptions(),
-        );
-    }
-    Ok(all_made)
-}
-
-fn examine(bench: Bench, test: &Test) -> Result<Findings> {
-    let problem = bench.problem;
-    bench.progress(&|| format!("checking {}", test.name));
-    let mut findings = Findings::default();
-    let (input, answer) = match problem.open(test, true) {
-        Ok(files) => files,
-        Err(cause) => {
-            findings.illegal = Some(cause.to_string());
-            return Ok(findings);
-        }
-    };
-    findings.hash = Some(input.hash()?);
-    let Some(model) = problem.model.as_ref().map(|named| named.model) else {
-        return Ok(findings);
-    };
-    let input = input.to_vec()?;
-    findings.illegal = model
-        .validate(&input)
-        .err()
-        .map(|cause| escape(cause.to_string()));
-    if matches!(test.recipe, Some(Recipe::Generate(..)))
-        && problem.make(test)?.0.hash()? != problem.make(test)?.0.hash()?
-    {
-        findings.unsteady = Some("generating it twice gives two inputs".into());
-    }
-    if let Ok(reference) = model.solve(&input) {
-        let reference = &reference.into();
-        let difference = bench.rules.checker.compare(reference, &answer);
-        let described =
-            difference.and_then(|d| d.map(|d| d.describe(reference, &answer)).transpose());
-        findings.wrong_answer = described.or_judge(|| "cannot read an answer")?;
-    }
-    Ok(findings)
 }
 
 fn check_examples(bench: Bench, verification: &mut Verification) -> Result<()> {
@@ -215,8 +123,7 @@ fn check_examples(bench: Bench, verification: &mut Verification) -> Result<()> {
         return Ok(());
     }
     let plan = Plan {
-        // Each further TLE would cost a whole time limit and add nothing.
-        stops_at: |verdict| matches!(verdict, Verdict::TimeLimitExceeded | Verdict::JudgeError),
+        extent: Extent::Quick,
         patience: CLEARLY_TOO_SLOW,
         diagnoses: false,
     };
@@ -232,7 +139,7 @@ fn check_examples(bench: Bench, verification: &mut Verification) -> Result<()> {
         .collect();
     verification.add(
         "submissions",
-        "each example gets the verdict of its folder",
+        "each example gets the verdict and score that it should",
         faults,
     );
     verification.examples = examples;
@@ -240,6 +147,17 @@ fn check_examples(bench: Bench, verification: &mut Verification) -> Result<()> {
 }
 
 fn breach(submission: &Submission, promise: Promise) -> String {
+    if let Some((wanted, earned)) = promise
+        .score
+        .zip(submission.score.earned)
+        .filter(|_| has_verdict(submission, promise))
+    {
+        return format!(
+            "{} should score {wanted} but scores {}",
+            submission.name,
+            rounded(earned)
+        );
+    }
     let wanted: Vec<&str> = promise
         .required
         .iter()

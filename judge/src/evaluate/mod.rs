@@ -1,10 +1,15 @@
 //! Runs a program on one test. This is the only place that decides a test's verdict.
 
+mod checker;
+pub mod helper;
+
 use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+pub use checker::CheckerProgram;
 
 use crate::blob::{Blob, memory_file};
 use crate::check::{Checker, Difference};
@@ -17,14 +22,16 @@ use crate::units::{self, MIB};
 use crate::verdict::Verdict;
 
 pub const DEFAULT_TASKS: u32 = 256;
+const SANITIZER_SLOWDOWN: f64 = 5.0;
 const PAGE: u64 = 64 << 10;
 
 /// How programs are to be run and checked.
-#[derive(Debug, Clone)]
 pub struct Rules {
     pub limits: Limits,
     pub tasks: u32,
     pub checker: Checker,
+    /// Counts in place of `checker`.
+    pub checker_program: Option<CheckerProgram>,
     pub reads: Option<PathBuf>,
     pub writes: Option<PathBuf>,
     /// By language name.
@@ -37,6 +44,7 @@ impl Default for Rules {
             limits: Limits::default(),
             tasks: DEFAULT_TASKS,
             checker: Checker::default(),
+            checker_program: None,
             reads: None,
             writes: None,
             time_factors: Vec::new(),
@@ -59,7 +67,8 @@ pub struct Job<'a> {
     pub program: &'a Runnable,
     pub rules: &'a Rules,
     pub input: Blob,
-    pub answer: Blob,
+    /// Without one, only a checker program can find the output wrong.
+    pub answer: Option<Blob>,
     /// The program is stopped at this multiple of its time limit. Above 1, that shows how far over
     /// it goes; below 1, a TLE only means that the caller will not wait.
     pub patience: f64,
@@ -80,7 +89,7 @@ pub struct Outcome {
 #[derive(Clone)]
 pub struct Evidence {
     pub input: Blob,
-    pub answer: Blob,
+    pub answer: Option<Blob>,
     pub output: Blob,
     pub run: Measurement,
     pub difference: Option<Difference>,
@@ -103,7 +112,11 @@ impl Outcome {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(program: &'a Runnable, rules: &'a Rules, (input, answer): (Blob, Blob)) -> Self {
+    pub fn new(
+        program: &'a Runnable,
+        rules: &'a Rules,
+        (input, answer): (Blob, Option<Blob>),
+    ) -> Self {
         Self {
             program,
             rules,
@@ -115,10 +128,15 @@ impl<'a> Job<'a> {
 
     pub fn time_limit(&self) -> Duration {
         let language = self.program.language.as_ref().map(|l| l.name.as_str());
+        let slowdown = if self.program.is_sanitized() {
+            SANITIZER_SLOWDOWN
+        } else {
+            1.0
+        };
         self.rules
             .limits
             .cpu
-            .mul_f64(self.rules.time_factor(language))
+            .mul_f64(self.rules.time_factor(language) * slowdown)
     }
 
     fn sandbox_limits(&self) -> sandbox::Limits {
@@ -170,14 +188,20 @@ pub fn evaluate(job: &Job, cancelled: &dyn Fn() -> bool) -> Result<Outcome> {
                 format!("it left no plain file named {name}"),
             )
         }
-        (None, Some(output)) => {
-            difference = job
-                .rules
-                .checker
-                .compare(&job.answer, output)
-                .or_judge(checking)?;
-            judge_text(difference, &job.answer, output).or_judge(checking)?
-        }
+        (None, Some(output)) => match (&job.rules.checker_program, &job.answer) {
+            (Some(checker), answer) => {
+                checker.check(&job.input, answer.as_ref(), output, cancelled)?
+            }
+            (None, Some(answer)) => {
+                difference = job
+                    .rules
+                    .checker
+                    .compare(answer, output)
+                    .or_judge(checking)?;
+                judge_text(difference, answer, output).or_judge(checking)?
+            }
+            (None, None) => (Verdict::Accepted, String::new()),
+        },
     };
     Ok(Outcome {
         verdict,
@@ -305,7 +329,11 @@ fn says_out_of_memory(program: &Runnable, run: &Measurement) -> bool {
         .language
         .iter()
         .flat_map(|language| &language.out_of_memory);
-    !run.hit_task_limit && signs.any(|sign| memchr::memmem::find(&said, sign.as_bytes()).is_some())
+    !run.hit_task_limit
+        && signs.any(|sign| match sign.strip_suffix('$') {
+            Some(last_words) => said.trim_ascii_end().ends_with(last_words.as_bytes()),
+            None => memchr::memmem::find(&said, sign.as_bytes()).is_some(),
+        })
 }
 
 fn describe_exit(exit: Exit) -> String {
@@ -315,7 +343,9 @@ fn describe_exit(exit: Exit) -> String {
     };
     let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
     let meaning = match signal {
-        libc::SIGSEGV => ": usually an index out of range, a bad pointer or endless recursion",
+        libc::SIGSEGV => {
+            ": usually an index out of range, a bad pointer, or a stack too small for a local array or a recursion"
+        }
         libc::SIGBUS => ": usually a bad pointer, or an index far out of range",
         libc::SIGFPE => ": usually an integer division or remainder by zero",
         libc::SIGABRT => ": usually a failed assert, an uncaught exception or a corrupted heap",

@@ -1,0 +1,91 @@
+//! A problem's own programs, each read and built once, when first needed.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::error::{Error, Result};
+use crate::problem::Helper;
+use crate::program::{Builder, Built, Program, Runnable};
+use crate::text::escape_lines;
+
+#[derive(Default)]
+pub struct Helpers(Mutex<HashMap<Vec<OsString>, Arc<Slot>>>);
+
+#[derive(Default)]
+struct Slot {
+    program: OnceLock<Result<Program>>,
+    runnable: OnceLock<Result<Arc<Runnable>>>,
+}
+
+/// The words that start a helper, and the arguments that are left for each run. A command keeps
+/// those up to its last file, so that the sandbox shows it that file.
+pub fn split(helper: &Helper) -> (Vec<OsString>, &[String]) {
+    let files = helper
+        .arguments
+        .iter()
+        .rposition(|word| std::path::Path::new(word).is_file());
+    let fixed = files
+        .filter(|_| helper.is_command())
+        .map_or(0, |last| last + 1);
+    let (fixed, rest) = helper.arguments.split_at(fixed);
+    (
+        [helper.program.clone().into()]
+            .into_iter()
+            .chain(fixed.iter().map(Into::into))
+            .collect(),
+        rest,
+    )
+}
+
+impl Helpers {
+    pub fn runnable(
+        &self,
+        helper: &Helper,
+        builder: &Builder,
+        status: &dyn Fn(&str),
+    ) -> Result<Arc<Runnable>> {
+        let slot = self.slot(helper);
+        let build = || match builder.build(slot.program(helper, builder)?, status)? {
+            Built::Ready(runnable) => Ok(Arc::from(runnable)),
+            Built::Rejected(said) => {
+                let said = escape_lines(said);
+                let start: Vec<&str> = said.lines().take(20).collect();
+                Err(Error::Judge(format!(
+                    "{} does not compile:\n{}",
+                    helper.name(),
+                    start.join("\n")
+                )))
+            }
+        };
+        slot.runnable.get_or_init(build).clone()
+    }
+
+    /// Changes whenever what the helper does may have, and is the same on every machine.
+    pub fn identity(&self, helper: &Helper, builder: &Builder) -> Result<String> {
+        let slot = self.slot(helper);
+        Ok(format!(
+            "{} {:?}",
+            slot.program(helper, builder)?.fingerprint()?,
+            split(helper).1
+        ))
+    }
+
+    fn slot(&self, helper: &Helper) -> Arc<Slot> {
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        slots.entry(split(helper).0).or_default().clone()
+    }
+}
+
+impl Slot {
+    fn program(&self, helper: &Helper, builder: &Builder) -> Result<&Program> {
+        let read = || match helper.is_command() {
+            true => Program::command(&split(helper).0, None, &builder.languages),
+            false => Program::at(&helper.program, None, &builder.languages),
+        };
+        self.program
+            .get_or_init(read)
+            .as_ref()
+            .map_err(Error::clone)
+    }
+}

@@ -1,0 +1,68 @@
+//! `--watch`: notices saved files by polling, which also works on WSL2's Windows drives.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use crate::error::{Error, Result};
+use crate::interrupt;
+use crate::store::Key;
+
+const POLL: Duration = Duration::from_millis(100);
+const MOST_FILES: usize = 5000;
+/// Of a problem's folder only these count, since it may also hold logs and compiled programs.
+const PROBLEM_ENDINGS: [&str; 4] = ["in", "ans", "out", "toml"];
+
+pub struct Watched {
+    pub programs: Vec<PathBuf>,
+    pub problem: PathBuf,
+}
+
+impl Watched {
+    /// Changes when any of the files does.
+    pub fn stamp(&self) -> String {
+        let is_test = |path: &PathBuf| {
+            let has_ending = path
+                .extension()
+                .is_some_and(|e| PROBLEM_ENDINGS.iter().any(|known| e == *known));
+            has_ending && !path.ends_with("a.out")
+        };
+        let files = self.programs.iter().flat_map(|path| files_in(path));
+        let files = files.chain(files_in(&self.problem).filter(is_test));
+        files
+            .fold(Key::default(), |key, file| key.with_stamp_of(&file))
+            .name()
+    }
+
+    /// Returns once the files differ from `stamp` and have come to rest, as an editor may save
+    /// in several steps.
+    pub fn wait_for_change(&self, stamp: &str) -> Result<()> {
+        let mut last = stamp.to_owned();
+        while !interrupt::requested() {
+            std::thread::sleep(POLL);
+            let now = self.stamp();
+            if now != stamp && now == last {
+                return Ok(());
+            }
+            last = now;
+        }
+        Err(Error::Stopped)
+    }
+}
+
+fn files_in(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_kept = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.is_hidden() && !entry.file_name().as_encoded_bytes().ends_with(b"~")
+    };
+    let entries = WalkDir::new(path)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_kept);
+    let files = entries
+        .flatten()
+        .take(MOST_FILES)
+        .filter(|entry| !entry.file_type().is_dir());
+    files.map(walkdir::DirEntry::into_path)
+}

@@ -1,0 +1,207 @@
+//! Receives problems from the Competitive Companion browser extension.
+
+mod http;
+
+use std::collections::HashMap;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::error::{Context, Error, Result};
+use crate::event::{Event, Events};
+use crate::package::SETTINGS_FILE;
+use crate::problem::scratch_file_name;
+use crate::text::{escape, quote};
+use crate::{interrupt, scaffold};
+
+/// The extension posts to each of these, so any that is free will do.
+const USUAL_PORTS: [u16; 7] = [10043, 10045, 27121, 10042, 6174, 4244, 1327];
+const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Task {
+    name: String,
+    url: Option<String>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    interactive: Option<bool>,
+    tests: Vec<Sample>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    id: String,
+    size: usize,
+}
+
+pub struct Received {
+    pub folder: PathBuf,
+    pub name: String,
+    pub samples: usize,
+}
+
+/// On the loopback address only.
+pub fn bind(port: Option<u16>) -> Result<TcpListener> {
+    let ports = port.as_ref().map_or(&USUAL_PORTS[..], std::slice::from_ref);
+    let addresses: Vec<_> = ports
+        .iter()
+        .map(|port| (Ipv4Addr::LOCALHOST, *port).into())
+        .collect();
+    TcpListener::bind(&addresses[..])
+        .or_usage(|| "cannot listen; close the editor that has the port, or pass --port")
+}
+
+/// Returns once a problem, or all of a contest, has come. `name` is a lone problem's folder, or
+/// else the folder for a contest's.
+pub fn receive(
+    listener: TcpListener,
+    name: Option<&Path>,
+    events: Events,
+    mut on_received: impl FnMut(Received) -> Result<()>,
+) -> Result<()> {
+    let (sender, tasks) = mpsc::channel();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            // The extension gives up in half a second, so a slow client must not hold up the next.
+            let sender = sender.clone();
+            let _ = std::thread::Builder::new().spawn(move || {
+                let task = http::read_post(&mut stream).and_then(|body| {
+                    serde_json::from_slice::<Task>(&body)
+                        .map_err(|cause| format!("it is not a problem: {cause}"))
+                });
+                http::reply(stream, task.is_ok());
+                let _ = sender.send(task);
+            });
+        }
+    });
+    let mut arrived: HashMap<String, usize> = HashMap::new();
+    while !interrupt::requested() {
+        let task = match tasks.recv_timeout(INTERRUPT_CHECK) {
+            Ok(Ok(task)) => task,
+            Ok(Err(cause)) => {
+                events(Event::Warning(&format!(
+                    "ignored a request: {}",
+                    escape(cause)
+                )));
+                continue;
+            }
+            Err(_) => continue,
+        };
+        let (id, size) = task
+            .batch
+            .as_ref()
+            .map_or(("", 1), |batch| (&batch.id, batch.size));
+        let count = arrived.entry(id.to_owned()).or_default();
+        *count += 1;
+        let wished = match name {
+            Some(name) if size <= 1 => name.to_owned(),
+            _ => name.unwrap_or(Path::new("")).join(folder_name(&task.name)),
+        };
+        on_received(save(&task, free_name(wished), events)?)?;
+        if *count >= size {
+            return Ok(());
+        }
+    }
+    Err(Error::Stopped)
+}
+
+/// A title may hold anything, so only its letters and digits are used.
+fn folder_name(title: &str) -> String {
+    let words = title
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let name: String = words
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase()
+        .chars()
+        .take(60)
+        .collect();
+    if name.is_empty() {
+        "problem".into()
+    } else {
+        name
+    }
+}
+
+fn free_name(wished: PathBuf) -> PathBuf {
+    let numbered = (2..).map(|number| {
+        let mut name = wished.components().as_path().as_os_str().to_owned();
+        name.push(format!("-{number}"));
+        PathBuf::from(name)
+    });
+    let mut names = [wished.clone()].into_iter().chain(numbered);
+    names
+        .find(|name| name.symlink_metadata().is_err())
+        .unwrap_or_default()
+}
+
+fn save(task: &Task, folder: PathBuf, events: Events) -> Result<Received> {
+    let file = |stream: &Option<Stream>| {
+        let name = stream.as_ref()?.file_name.as_deref()?;
+        scratch_file_name(name).ok().map(|_| name.into())
+    };
+    let keys: [(&str, Option<toml::Value>); 5] = [
+        ("name", Some(task.name.clone().into())),
+        (
+            "time_limit",
+            task.time_limit
+                .filter(|ms| (1.0..1e9).contains(ms))
+                .map(|ms| (ms / 1e3).into()),
+        ),
+        (
+            "memory_limit",
+            task.memory_limit
+                .filter(|mb| (1.0..1e6).contains(mb))
+                .map(|mb| (mb as i64).into()),
+        ),
+        ("reads", file(&task.input)),
+        ("writes", file(&task.output)),
+    ];
+    let statement = format!(
+        "# {}\n\n{}\n",
+        task.name,
+        task.url.as_deref().unwrap_or_default()
+    );
+    let mut files = vec![
+        (SETTINGS_FILE.into(), crate::toml_file::lines(keys)),
+        ("statement.md".into(), statement),
+    ];
+    let mut samples = &task.tests[..];
+    if task.interactive == Some(true) {
+        samples = &[];
+        let name = quote(&task.name);
+        events(Event::Warning(&format!(
+            "{name} is interactive, so its samples are no tests and are left out"
+        )));
+    }
+    for (number, sample) in (1..).zip(samples) {
+        files.push((format!("samples/{number}.in"), sample.input.clone()));
+        files.push((format!("samples/{number}.ans"), sample.output.clone()));
+    }
+    scaffold::create(&folder, files)?;
+    Ok(Received {
+        folder,
+        name: task.name.clone(),
+        samples: samples.len(),
+    })
+}

@@ -1,0 +1,230 @@
+//! Writes a problem's tests to a folder, or compares the folder with them.
+
+mod commit;
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use self::commit::{commit, refuse_losses};
+use crate::bench::Bench;
+use crate::blob::{Blob, Cleaning, Data};
+use crate::error::{Context, Result};
+use crate::interrupt;
+use crate::package::manifest::{self, Manifest};
+use crate::problem::{Recipe, Source, Test};
+use crate::store::draft_beside;
+use crate::text::escape_path;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Check,
+    Write,
+    /// Write, even over edited tests or those of another generator version.
+    Force,
+}
+
+/// What differed between the folder and the tests. Paths are within the folder.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub folder: PathBuf,
+    pub tests: usize,
+    pub missing: Vec<String>,
+    pub different: Vec<String>,
+    /// Files that `gen` once wrote and no longer would.
+    pub outdated: Vec<String>,
+    /// The folder's generator version and today's, if they differ.
+    pub versions: Option<(u32, u32)>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.missing.is_empty() && self.different.is_empty() && self.outdated.is_empty()
+    }
+
+    pub fn descriptions(&self) -> Vec<String> {
+        let kinds = [
+            (&self.missing, "is missing"),
+            (&self.different, "differs"),
+            (&self.outdated, "is no longer generated"),
+        ];
+        let each = kinds
+            .into_iter()
+            .flat_map(|(files, what)| files.iter().map(move |f| (f, what)));
+        each.map(|(file, what)| format!("{} {what}", escape_path(self.folder.join(file))))
+            .collect()
+    }
+}
+
+pub struct File {
+    name: String,
+    recipe: String,
+    fingerprint: String,
+    on_disk: Option<String>,
+    /// Written in full, and waiting to take its place.
+    draft: Option<TempPath>,
+}
+
+struct Writer<'a> {
+    bench: Bench<'a>,
+    folder: &'a Path,
+    intent: Intent,
+    /// The folder's manifest, if what it lists may be taken as it is.
+    trusted: Option<&'a Manifest>,
+}
+
+/// `seed` is that of random tests. Nothing in the folder changes until every test is ready.
+pub fn generate(bench: Bench, folder: &Path, seed: Option<u64>, intent: Intent) -> Result<Changes> {
+    let problem = bench.problem;
+    let tests: Vec<&Test> = problem
+        .tests
+        .iter()
+        .filter(|test| test.recipe.is_some())
+        .collect();
+    if tests.is_empty() {
+        return Err(problem.lacks(
+            "group of tests to generate",
+            "[[group]] in problem.toml, or ask for --random N",
+        ));
+    }
+    let old = manifest::read(folder)?;
+    let (generator, generator_version) = tests
+        .iter()
+        .find_map(|test| built_in_generator(test))
+        .unwrap_or_default();
+    let is_trusted =
+        |old: &&Manifest| intent == Intent::Write && old.generator_version == generator_version;
+    let writer = Writer {
+        bench,
+        folder,
+        intent,
+        trusted: old.as_ref().filter(is_trusted),
+    };
+    let files = bench.executor.map(&tests, |test| writer.prepare(test))?;
+    let files: Vec<File> = files.into_iter().flatten().collect();
+    let by_name = |pick: fn(&File) -> &String| {
+        files
+            .iter()
+            .map(|f| (f.name.clone(), pick(f).clone()))
+            .collect()
+    };
+    let new = Manifest {
+        format: manifest::FORMAT,
+        generator,
+        generator_version,
+        seed,
+        files: by_name(|file| &file.fingerprint),
+        recipes: by_name(|file| &file.recipe),
+    };
+
+    let names = |wanted: fn(&File) -> bool| {
+        files
+            .iter()
+            .filter(|f| wanted(f))
+            .map(|f| f.name.clone())
+            .collect()
+    };
+    let old_files = old.iter().flat_map(|old| old.files.keys());
+    let changes = Changes {
+        folder: folder.to_owned(),
+        tests: tests.len(),
+        missing: names(|file| file.on_disk.is_none()),
+        different: names(|file| {
+            file.on_disk
+                .as_ref()
+                .is_some_and(|f| *f != file.fingerprint)
+        }),
+        outdated: (old_files.filter(|name| !new.files.contains_key(*name)))
+            .filter(|name| folder.join(name).exists())
+            .cloned()
+            .collect(),
+        versions: (old
+            .as_ref()
+            .map(|old| (old.generator_version, new.generator_version)))
+        .filter(|(old, new)| old != new && old.min(new) > &0),
+    };
+    if intent != Intent::Check {
+        refuse_losses(&changes, old.as_ref(), &new, intent)?;
+        commit(files, &changes, old.as_ref(), &new)?;
+    }
+    Ok(changes)
+}
+
+/// The name and version of the part of Tumble that makes the test's input, if one does.
+fn built_in_generator(test: &Test) -> Option<(String, u32)> {
+    use tumble_problems::Inputs;
+    match test.recipe.as_ref()? {
+        Recipe::Generate(Source::Model(named), _) => {
+            Some((named.name.clone(), named.model.version()))
+        }
+        Recipe::Generate(Source::Spec(spec), _) => Some(("spec".into(), spec.spec.version())),
+        Recipe::InSeries(series, _) => Some(("spec".into(), series.spec.spec.version())),
+        _ => None,
+    }
+}
+
+impl Writer<'_> {
+    /// The answer comes first, so that no input is ever in place without one.
+    fn prepare(&self, test: &Test) -> Result<Vec<File>> {
+        let (bench, cancelled) = (self.bench, &interrupt::requested);
+        bench.progress(&|| format!("generating {}", test.name));
+        let [input_recipe, answer_recipe] = bench.keys(test)?;
+        let mut input = self.find(format!("{}.in", test.name), input_recipe)?;
+        let mut answer = self.find(format!("{}.ans", test.name), answer_recipe)?;
+        let text = match (self.is_current(&input), self.is_current(&answer)) {
+            (true, true) => return Ok(vec![answer, input]),
+            (true, false) => Data::File(self.folder.join(&input.name)).open(Cleaning::None)?,
+            (false, _) => bench.make_input(test, cancelled)?,
+        };
+        self.fill(&mut input, &text)?;
+        // A checker that decides alone gets an empty answer.
+        let empty = bench
+            .problem
+            .parts
+            .checker
+            .as_ref()
+            .map(|_| Blob::default());
+        match bench.make_answer(test, &text, cancelled)?.or(empty) {
+            Some(text) => self.fill(&mut answer, &text).map(|()| vec![answer, input]),
+            None => Ok(vec![input]),
+        }
+    }
+
+    fn find(&self, name: String, recipe: String) -> Result<File> {
+        let on_disk = fingerprint_of(&self.folder.join(&name))?;
+        Ok(File {
+            name,
+            recipe,
+            fingerprint: on_disk.clone().unwrap_or_default(),
+            on_disk,
+            draft: None,
+        })
+    }
+
+    /// Whether it was made from today's recipe, and has not been touched since.
+    fn is_current(&self, file: &File) -> bool {
+        self.trusted.is_some_and(|old| {
+            old.recipes.get(&file.name) == Some(&file.recipe)
+                && old.files.get(&file.name) == Some(&file.fingerprint)
+        })
+    }
+
+    fn fill(&self, file: &mut File, text: &Blob) -> Result<()> {
+        file.fingerprint = manifest::fingerprint(text.hash()?);
+        if self.intent != Intent::Check && file.on_disk.as_ref() != Some(&file.fingerprint) {
+            // At the top, so that a refusal leaves no group's folder behind.
+            let written = draft_beside(&self.folder.join("test"))
+                .and_then(|mut draft| text.write_to(&mut draft).map(|()| draft.into_temp_path()));
+            file.draft =
+                Some(written.or_usage(|| format!("cannot write in {}", escape_path(self.folder)))?);
+        }
+        Ok(())
+    }
+}
+
+fn fingerprint_of(path: &Path) -> Result<Option<String>> {
+    let hash = || Data::File(path.to_owned()).open(Cleaning::None)?.hash();
+    path.exists()
+        .then(|| hash().map(manifest::fingerprint))
+        .transpose()
+}

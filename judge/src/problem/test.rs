@@ -1,0 +1,96 @@
+//! One test: where it is kept, and how it is made.
+
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
+
+use tumble_problems::{Inputs, Request};
+
+use super::{InputSpec, Source};
+use crate::blob::{Blob, Data};
+
+/// How often a spec is asked for an input that its group does not have yet.
+const TRIES_FOR_NEW_INPUT: u64 = 20;
+
+pub struct Test {
+    pub name: String,
+    /// How `gen` makes it, if it does.
+    pub recipe: Option<Recipe>,
+    /// Its input and answer on disk, which count before the recipe unless that has changed.
+    pub stored: Option<(Data, Data)>,
+    /// What `gen` noted of the recipe when it wrote those.
+    pub stored_keys: Option<[String; 2]>,
+    /// Its group's own, in place of the problem's.
+    pub spec: Option<InputSpec>,
+    pub made: OnceLock<(Blob, Option<Blob>)>,
+}
+
+pub enum Recipe {
+    Generate(Source, Request),
+    /// One of a group's inputs from a spec.
+    InSeries(Arc<Series>, usize),
+    /// A fixed input, which the reference answers unless an answer is given.
+    Fixed(Data, Option<Data>),
+}
+
+/// Requests to a spec, which may allow so few inputs that two would come out the same.
+pub struct Series {
+    pub spec: InputSpec,
+    pub wished: Vec<Request>,
+    distinct: OnceLock<Vec<Request>>,
+}
+
+impl Test {
+    pub fn new(name: String, recipe: Option<Recipe>, stored: Option<(Data, Data)>) -> Self {
+        Self {
+            name,
+            recipe,
+            stored,
+            stored_keys: None,
+            spec: None,
+            made: OnceLock::new(),
+        }
+    }
+
+    pub fn is_generated(&self) -> bool {
+        matches!(
+            self.recipe,
+            Some(Recipe::Generate(..) | Recipe::InSeries(..))
+        )
+    }
+}
+
+impl Series {
+    pub fn new(spec: InputSpec, wished: Vec<Request>) -> Self {
+        let distinct = OnceLock::new();
+        Self {
+            spec,
+            wished,
+            distinct,
+        }
+    }
+
+    /// The request for an input that, if the spec allows, differs from the others.
+    pub fn request(&self, position: usize) -> Request {
+        self.distinct.get_or_init(|| {
+            let mut seen = HashSet::new();
+            let mut is_new = |request: &Request| match self.spec.spec.generate(request) {
+                Ok(input) => seen.insert(blake3::hash(input.as_bytes())),
+                // Whoever makes the test will meet this error, and report it.
+                Err(_) => true,
+            };
+            let mut distinct = self.wished.clone();
+            // The extremes choose first, since they cannot make way.
+            for has_kind in [true, false] {
+                for request in distinct.iter_mut().filter(|r| r.kind.is_some() == has_kind) {
+                    let mut tries = (0..TRIES_FOR_NEW_INPUT).map(|turn| Request {
+                        index: request.index + (turn << 32),
+                        size: (request.size + 5 * turn as u32).min(tumble_problems::MAX_SIZE),
+                        ..*request
+                    });
+                    *request = tries.find(&mut is_new).unwrap_or(*request);
+                }
+            }
+            distinct
+        })[position]
+    }
+}
