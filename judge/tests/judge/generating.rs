@@ -169,7 +169,10 @@ fn gen_replaces_only_what_it_can_bring_back() {
     assert_eq!(place.read("testcases/moving-dice/notes.txt"), "mine");
 
     place
-        .write(MANIFEST, format!("{manifest}\"../../victim\" = \"0\"\n"))
+        .write(
+            MANIFEST,
+            manifest.replace("[files]\n", "[files]\n'../../victim' = '0'\n"),
+        )
         .write("victim", "");
     place
         .judge("gen -p moving-dice --force")
