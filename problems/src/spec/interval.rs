@@ -94,7 +94,9 @@ impl Interval {
                     true => a
                         .corners(b, power)
                         .join(Self::point(power(a.low.max(1).min(a.high), b.low))),
-                    false if b.low == b.high && b.low % 2 == 0 => Self::new(0, largest),
+                    false if b.low == b.high && b.low % 2 == 0 => {
+                        Self::apply(op, Self::apply(Op::Abs, a, b), b)
+                    }
                     false => Self::new(-largest, largest),
                 }
             }
@@ -185,6 +187,9 @@ impl<'a> Outlook<'a> {
             Expr::Occurrences(field, _) if *field < self.next => exact().unwrap_or(Interval::ANY),
             Expr::Occurrences(field, _) => Interval::new(0, self.field(*field).high),
             Expr::Maybe => Interval::MAYBE,
+            Expr::Apply(Op::Multiply, operands) if operands[0] == operands[1] => {
+                Interval::apply(Op::Power, self.of(&operands[0]), Interval::point(2))
+            }
             Expr::Apply(op, operands) => {
                 Interval::apply(*op, self.of(&operands[0]), self.of(&operands[1]))
             }

@@ -1,7 +1,7 @@
 //! How large a spec and its inputs may be.
 
 use super::error::{Parsed, Span, mistake};
-use super::expr::Expr;
+use super::expr::{Expr, Op};
 use super::interval::{Interval, Outlook};
 use super::number::short;
 use super::syntax::{BlockId, ROOT, Syntax};
@@ -61,7 +61,15 @@ impl List {
             .loops_around(self.block)
             .map(|id| &syntax.loops[id].count);
         let counts: Vec<&Expr> = counts.chain([&self.length]).collect();
-        let conditions = syntax.asserts.iter().map(|assert| &assert.condition);
+        let parts = syntax
+            .asserts
+            .iter()
+            .flat_map(|assert| assert.condition.chain(Op::And));
+        let conditions = parts.flat_map(|part| match part {
+            Expr::Apply(Op::AtMost, sides) => &sides[..1],
+            Expr::Apply(Op::Equal, sides) if sides[0].operands(Op::Equal).is_some() => &[],
+            _ => std::slice::from_ref(part),
+        });
         let feeds = syntax.registers.iter().flat_map(|register| &register.feeds);
         let mut asserted = conditions
             .chain(feeds.map(|(_, fed)| fed))

@@ -124,7 +124,8 @@ impl Inputs for Spec {
     }
 
     fn summary(&self, input: &[u8]) -> String {
-        let is_size = |field: usize| self.plan.fields[field].is_size;
+        let is_size =
+            |field: usize| self.plan.fields[field].is_size || self.plan.fields[field].is_universe;
         self.tally(input).map_or(String::new(), |tally| {
             tally.summary(&self.syntax, is_size, input)
         })

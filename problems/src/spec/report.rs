@@ -2,6 +2,7 @@
 
 use super::domain::Domain;
 use super::expr::{Expr, Op};
+use super::interval::Outlook;
 use super::number::{plain, short};
 use super::read::{Nested, Watcher};
 use super::state::State;
@@ -212,16 +213,22 @@ pub fn bounds(syntax: &Syntax) -> Vec<Bound> {
             else {
                 continue;
             };
+            let hull = Outlook::blind(syntax).of(&sides[1 - side]);
+            if !(hull.low..=hull.high).contains(&limit) {
+                continue;
+            }
             let name = format!(
                 "{} = {} ({})",
                 syntax.quote(&varying.span),
                 short(limit, varying.decimals),
                 ENDS[side]
             );
-            bounds.push(Bound {
-                name,
-                test: Test::Tight(id, sides.clone()),
-            });
+            if bounds.iter().all(|bound| bound.name != name) {
+                bounds.push(Bound {
+                    name,
+                    test: Test::Tight(id, sides.clone()),
+                });
+            }
         }
     }
     bounds

@@ -108,7 +108,7 @@ pub struct Field {
 pub enum Role {
     Number,
     Vertex,
-    Text(Text),
+    Text(Box<Text>),
     /// A loop's index, which is not in the input.
     Index,
     /// How often a loop runs that ends at a mark.
@@ -318,7 +318,7 @@ impl Syntax {
             Expr::Field(field) => self.fields[field].name.to_lowercase(),
             _ => return None,
         };
-        let is_named_so = ["", "t", "tc", "tt", "q"].contains(&name.as_str())
+        let is_named_so = ["", "t", "tc", "tt"].contains(&name.as_str())
             || name.contains("test")
             || name.contains("case");
         let lines = self.blocks[repeat.body]

@@ -1,6 +1,15 @@
 //! Input specs, through the trait that the judge uses.
 
+mod any_spec;
+mod bugs;
+mod docs;
 mod formats;
+mod generating;
+mod mistakes;
+mod naive;
+mod narrowing;
+mod shrinking;
+mod validating;
 
 use tumble_problems::{Inputs, Request, Spec};
 

@@ -1,6 +1,7 @@
 //! Meets a bound on a sum by construction: each loop shares it out among its passes.
 
-use super::plan::{Demand, Guard, Plan, is_settled_before};
+use super::demand::Demand;
+use super::plan::{Guard, Plan, is_settled_before};
 use super::{Generator, Scale, SumStyle};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::interval::{HUGE, Interval, Outlook};
@@ -208,8 +209,13 @@ impl Budget<'_> {
             let guards_before: Vec<usize> =
                 plan.fields.iter().map(|field| field.guards.len()).collect();
             plan.guard_within(syntax, outermost, block, condition, self.demand);
-            for id in first_inner.unwrap_or(usize::MAX)..plan.fields.len() {
-                plan.fields[id].guards.truncate(guards_before[id]);
+            for (field, before) in plan
+                .fields
+                .iter_mut()
+                .zip(guards_before)
+                .skip(first_inner.unwrap_or(usize::MAX))
+            {
+                field.guards.truncate(before);
             }
         }
         if let Expr::Occurrences(field, needle) = &estimate
@@ -237,6 +243,21 @@ impl Budget<'_> {
                 && plan.fields[field].column_of == Some(id)
                 && syntax.fields[field].block == child
             {
+                if let (Counted::Values, true, Some(most)) =
+                    (of, syntax.fields[field].rules.distinct, &limits[1])
+                {
+                    // Distinct values add up to no less than the lowest ones do.
+                    let count = || syntax.loops[id].count.clone();
+                    let ends = count().plus(2 * syntax.fields[field].hull.low - 1);
+                    let least = Op::Divide.of(Op::Multiply.of(count(), ends), Expr::Constant(2));
+                    plan.guard_within(
+                        syntax,
+                        outermost,
+                        block,
+                        Op::AtMost.of(least, most.clone()),
+                        self.demand,
+                    );
+                }
                 plan.fields[field].quotas.push(Quota {
                     of,
                     limits: left.clone(),

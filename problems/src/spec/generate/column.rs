@@ -1,7 +1,8 @@
 //! Draws all of a field's values for a loop at once, so that they can be ordered and add up.
 
 use super::budget::Counted;
-use super::plan::{Demand, is_tuple};
+use super::demand::Demand;
+use super::plan::is_tuple;
 use super::style::{Spread, Style, up_to};
 use super::{Generator, Made, Scale};
 use crate::Random;

@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::plan::Demand;
+use super::demand::Demand;
 use super::style::up_to;
 use super::{Generator, Made, Scale};
 use crate::Random;
+use crate::spec::expr::Op;
 use crate::spec::syntax::{Graph, GraphShape, Loop, Node};
 
 type Edge = [u32; 2];
@@ -261,9 +262,7 @@ impl Generator<'_> {
         }
         self.syntax.blocks[repeat.body].nodes.iter().all(|node| {
             let Node::Assert(id) = node else { return true };
-            let parts = self.syntax.asserts[*id]
-                .condition
-                .chain(crate::spec::expr::Op::And);
+            let parts = self.syntax.asserts[*id].condition.chain(Op::And);
             parts.into_iter().all(|part| {
                 let compares_ends = part.fields().all(|field| graph.ends.contains(&field))
                     && graph

@@ -2,6 +2,7 @@
 
 mod budget;
 mod column;
+mod demand;
 mod graph;
 mod mood;
 mod plan;
@@ -18,8 +19,8 @@ use super::read::read;
 use super::state::State;
 use super::syntax::{BlockId, Choice, Chooser, FieldId, Node, ROOT, Role, Syntax};
 use crate::{Random, Request};
+use demand::Demand;
 use mood::{Mood, Scale, SumStyle};
-use plan::Demand;
 use style::Style;
 
 pub use mood::KINDS;
@@ -49,6 +50,8 @@ struct Generator<'a> {
     /// For each loop, its current count and pass.
     counts: Vec<usize>,
     passes: Vec<usize>,
+    /// Where the latest text is in `out`, unless it has been taken back.
+    latest_text: std::ops::Range<usize>,
     /// How likely each branch is, or 0 before it is first needed.
     weights: Vec<u8>,
     /// Failed attempts at all that is under way.
@@ -83,13 +86,17 @@ pub fn generate(syntax: &Syntax, plan: &Plan, request: &Request) -> Result<Strin
         fields: vec![FieldState::default(); syntax.fields.len()],
         counts: vec![0; syntax.loops.len()],
         passes: vec![0; syntax.loops.len()],
+        latest_text: 0..0,
         weights: vec![0; syntax.blocks.len()],
         retries: 0,
         is_retrying_pass: false,
         work: 0,
         waste: 0,
     };
-    match generator.search() {
+    match generator
+        .search()
+        .map(|()| generator.prefer_shorter(request))
+    {
         Ok(()) => String::from_utf8(generator.out).map_err(|error| error.to_string()),
         Err(Demand { wording, span }) => {
             let line = 1 + syntax.text[..span.start].matches('\n').count();
@@ -123,15 +130,37 @@ impl Generator<'_> {
                 break;
             }
             self.mood.relent(attempt, cost, &mut self.random);
-            self.out.clear();
-            self.state = State::new(self.syntax, self.plan.registers);
-            self.fields.fill(FieldState::default());
-            self.weights.fill(0);
-            (self.is_line_start, self.is_retrying_pass, self.retries) =
-                (true, false, attempt.min(8));
+            self.restart(attempt.min(8));
         }
         let commonest = failures.into_iter().max_by_key(|(_, times)| *times);
         Err(commonest.map_or(Demand::new(Demand::VALUE, &(0..0)), |(demand, _)| demand))
+    }
+
+    fn restart(&mut self, retries: u32) {
+        self.out.clear();
+        self.state = State::new(self.syntax, self.plan.registers);
+        self.fields.fill(FieldState::default());
+        self.weights.fill(0);
+        (self.is_line_start, self.is_retrying_pass, self.retries) = (true, false, retries);
+    }
+
+    /// Where the lower bounds together are illegal, the smallest input is the shortest of several.
+    fn prefer_shorter(&mut self, request: &Request) {
+        if self.mood.kind != "smallest" || self.retries == 0 {
+            return;
+        }
+        let mut shortest = std::mem::take(&mut self.out);
+        self.mood = Mood::new(request, &mut self.random);
+        for attempt in 0..64 {
+            self.restart(3 + attempt / 32);
+            if self.work < WASTE
+                && self.block(ROOT).and_then(|()| self.check_reading()).is_ok()
+                && self.out.len() < shortest.len()
+            {
+                std::mem::swap(&mut shortest, &mut self.out);
+            }
+        }
+        self.out = shortest;
     }
 
     /// Branches that look alike may be read otherwise than they were meant.

@@ -157,7 +157,7 @@ impl Mood {
             Scale::Largest => MAX_SIZE,
             Scale::Sized(size) if cost >= COSTLY => (size * 3 / 4).max(1),
             // Large counts may be what is in the way, or what is needed.
-            Scale::Sized(size) if attempts % 64 == 0 => {
+            Scale::Sized(size) if attempts.is_multiple_of(64) => {
                 (size + 1 + random.below(60) as u32).min(MAX_SIZE)
             }
             Scale::Sized(size) => (size - size / 16 - 1).max(1 + random.below(10) as u32),

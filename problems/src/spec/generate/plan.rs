@@ -4,7 +4,7 @@
 //! from values that leave the constraint a chance.
 
 use super::budget::{self, Quota, Share};
-use crate::spec::error::Span;
+use super::demand::Demand;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::interval::Outlook;
 use crate::spec::limits;
@@ -30,6 +30,8 @@ pub struct FieldPlan {
     pub guards: Vec<Guard>,
     /// It decides how long the input is.
     pub is_size: bool,
+    /// It counts things that the input only refers to, as `n` does for queries `l: 1..n`.
+    pub is_universe: bool,
     /// It occurs once in a case.
     pub is_scalar: bool,
     /// It counts the edges of a graph.
@@ -53,33 +55,6 @@ pub struct LoopPlan {
 pub struct Guard {
     pub condition: Expr,
     pub demand: Demand,
-}
-
-/// A constraint, for naming it when no input meets it.
-#[derive(Debug, Clone)]
-pub struct Demand {
-    /// A sentence with `{}` for the text.
-    pub wording: &'static str,
-    pub span: Span,
-}
-
-impl Demand {
-    pub const ASSERT: &str = "`{}` holds";
-    pub const RANGE: &str = "`{}` allows a value";
-    pub const COUNT: &str = "the count `{}` is 0 or more";
-    pub const DISTINCT: &str = "`{}` allows enough distinct values";
-    pub const PASSES: &str = "the passes of `repeat {}` are distinct";
-    pub const GRAPH: &str = "there is a graph `{}`";
-    pub const SENTINEL: &str = "no pass of `repeat {}` looks like its end";
-    pub const SIZE: &str = "`{}` keeps the input within the limit on its size";
-    pub const VALUE: &str = "`{}` has a value";
-
-    pub fn new(wording: &'static str, span: &Span) -> Self {
-        Self {
-            wording,
-            span: span.clone(),
-        }
-    }
 }
 
 /// Whether `expr` has one value throughout `repeat`, known at its start.
@@ -225,6 +200,23 @@ impl Plan {
                 .for_each(|id| self.fields[id].counts_edges = true);
         }
         let cases = self.cases;
+        for field in syntax.fields.iter().filter(|field| {
+            syntax
+                .loops_around(field.block)
+                .any(|around| Some(around) != cases)
+        }) {
+            for id in field
+                .range
+                .pieces
+                .iter()
+                .flat_map(|[_, high]| high.fields())
+            {
+                let bound = &syntax.fields[id];
+                self.fields[id].is_universe |= bound.block != field.block
+                    && bound.hull.high <= limits::ASSUMED_SUM
+                    && matches!(bound.role, Role::Number);
+            }
+        }
         for (id, field) in syntax.fields.iter().enumerate() {
             let plan = &mut self.fields[id];
             plan.is_scalar = syntax

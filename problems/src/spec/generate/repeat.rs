@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::budget::Account;
-use super::plan::Demand;
+use super::demand::Demand;
 use super::{Generator, Made, WASTE};
 use crate::spec::limits;
 use crate::spec::syntax::{BlockId, Loop, LoopId, Until};

@@ -1,12 +1,14 @@
 //! Draws one number: from the part of its range that its guards allow, at the size asked for.
 
+use super::demand::Demand;
 use super::mood::{Crowd, reach};
-use super::plan::{Demand, Guard};
+use super::plan::Guard;
 use super::style::{Style, any_magnitude, up_to};
 use super::{Generator, Made, Scale};
 use crate::MAX_SIZE;
 use crate::spec::domain::Domain;
 use crate::spec::interval::{Interval, Outlook};
+use crate::spec::limits;
 use crate::spec::syntax::{FieldId, Role};
 
 /// The first and the last of some ranks.
@@ -250,7 +252,7 @@ impl Generator<'_> {
             return first;
         }
         let plan = &self.plan.fields[id];
-        if plan.is_size {
+        if plan.is_size || (plan.is_universe && plan.is_scalar) {
             return first + self.size_rank(id, domain, (first, last));
         }
         let zero = domain.rank(0).clamp(first, last);
@@ -299,7 +301,7 @@ impl Generator<'_> {
     /// How far above the first of `ranks` a count is.
     fn size_rank(&mut self, id: FieldId, domain: &Domain, ranks: Ranks) -> u64 {
         let (plan, width) = (&self.plan.fields[id], ranks.1 - ranks.0);
-        let slack = u64::from(self.retries);
+        let slack = u64::from(self.retries.saturating_sub(2));
         let size = match self.mood.scale {
             Scale::Smallest => return up_to(&mut self.random, slack.min(width)),
             Scale::Largest => MAX_SIZE,
@@ -318,7 +320,7 @@ impl Generator<'_> {
                     0
                 };
                 return fewest + extra;
-            } else if plan.has_rival && !is_largest {
+            } else if plan.has_rival && !(is_largest && self.mood.crowd == Crowd::Fewest) {
                 let other = any_magnitude(&mut self.random, width);
                 top = self.random.pick(&[width, width.isqrt(), other]);
             }
@@ -330,15 +332,15 @@ impl Generator<'_> {
             return top - up_to(&mut self.random, short.min(top));
         }
         let hull = self.syntax.fields[id].hull;
-        let mut most = reach(
-            size,
-            (hull.high - hull.low).min(crate::spec::limits::ITEMS) as u64,
-        ) + slack;
+        let mut most = reach(size, (hull.high - hull.low).min(limits::ITEMS) as u64) + slack;
         if size == MAX_SIZE {
             most = width;
         } else if plan.counts_edges && self.random.chance(30) {
             // Dense, while that is affordable.
             most = most.saturating_mul(most.min(8)).saturating_add(2);
+            if width <= most && self.random.chance(30) {
+                return width;
+            }
         }
         let most = most.min(width);
         match self.random.below(10) {

@@ -2,7 +2,7 @@
 
 use super::budget::Counted;
 use super::column::fit_count;
-use super::plan::Demand;
+use super::demand::Demand;
 use super::repeat::fingerprint;
 use super::style::{Arrangement, Spread, Style, up_to};
 use super::{Generator, Made, Scale};
@@ -19,6 +19,8 @@ enum Weave {
     Periodic(usize),
     Palindrome,
     Runs,
+    /// A copy of the previous text from this position on, as a word is of the text that holds it.
+    Echo(usize),
     /// Thue and Morse's sequence, which defeats hashing modulo a power of two.
     ThueMorse,
 }
@@ -85,6 +87,7 @@ impl<'a> Generator<'a> {
         }
         if length > 0 {
             self.separate();
+            self.latest_text = self.out.len()..self.out.len() + length;
             self.out.extend_from_slice(&text);
         }
         self.state.record(self.syntax, id, length as i64);
@@ -227,10 +230,19 @@ impl<'a> Generator<'a> {
             (_, 1) => Weave::Periodic(length.div_ceil(2).max(1)),
             (Arrangement::Peak, _) | (_, 2) => Weave::Palindrome,
             (_, 3) => Weave::Runs,
+            (_, 5..8) if self.latest_text.end <= self.out.len() && !self.latest_text.is_empty() => {
+                let spare = self.latest_text.len().saturating_sub(length);
+                let anywhere = self.random.index(spare + 1);
+                Weave::Echo(self.latest_text.start + self.random.pick(&[0, spare, anywhere]))
+            }
             (_, 4) if length > 16 => Weave::ThueMorse,
             _ => Weave::Independent,
         };
         style.width = style.width.min(3);
+        // Most faults with text show on two or three letters.
+        if self.mood.kind.is_empty() && self.mood.style.fixed(5, 9) < 4 {
+            (style.spread, style.width) = (Spread::Low, 1 + self.mood.style.fixed(6, 3) / 3);
+        }
         let random_letter = |class: &Class, random: &mut crate::Random| {
             let last = class.letters.len() as u64 - 1;
             class.letters[style.draw(random, last, 0) as usize]
@@ -241,6 +253,7 @@ impl<'a> Generator<'a> {
                 let model = match weave {
                     Weave::Periodic(period) => at.checked_sub(period).map(|earlier| text[earlier]),
                     Weave::Palindrome => text.get(length - 1 - at).copied(),
+                    Weave::Echo(start) => self.out[..self.latest_text.end].get(start + at).copied(),
                     Weave::Runs if self.random.chance(80) => text.last().copied(),
                     Weave::ThueMorse => class.letters.get(at.count_ones() as usize % 2).copied(),
                     Weave::Independent | Weave::Runs => None,

@@ -75,6 +75,11 @@ impl<'a> Parser<'a> {
         seen
     }
 
+    /// Reads the next word, unless it names a field.
+    pub fn modifier(&mut self) -> Option<(&'a str, Span)> {
+        self.keyword().and_then(|_| self.word())
+    }
+
     /// Reads `word`, perhaps on a later line, unless it names a field there.
     pub fn eat_continuation(&mut self, word: &str) -> bool {
         let at = self.at;

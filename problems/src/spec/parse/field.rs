@@ -1,15 +1,15 @@
-//! Fields: their ranges, their rules, and the ranges that narrow them.
+//! Fields: their ranges, and the ranges that narrow them.
 
 use super::Parser;
 use super::cursor::LONG_NUMBER_HELP;
-use super::repeat::unknown_word;
+use crate::spec::domain::Domain;
 use crate::spec::error::{Parsed, Span, mistake};
 use crate::spec::expr::Expr;
 use crate::spec::interval::{Interval, Outlook};
 use crate::spec::limits;
 use crate::spec::number::short;
-use crate::spec::pattern::BRACKETS;
-use crate::spec::syntax::{Field, FieldId, LoopId, Node, Range, Role, Rules, Term, Text, Until};
+use crate::spec::state::State;
+use crate::spec::syntax::{Field, FieldId, Node, Range, Role, Rules, Term, Text, Until};
 
 impl Parser<'_> {
     /// Whether `name[…][` is next.
@@ -128,18 +128,18 @@ impl Parser<'_> {
                 start..self.at,
             );
             return Ok((
-                Role::Text(Text {
+                Role::Text(Box::new(Text {
                     pattern,
                     is_line,
                     is_balanced: false,
-                }),
+                })),
                 range,
             ));
         }
         if self.sees("[") {
             return self.expected(
-                "a range",
-                "write it with two dots and no brackets, as in `1..100`",
+                "a range or a pattern",
+                "a range is written `1..100`, and a pattern between slashes, as in `/[a-z]{1,10}/`",
             );
         }
         let mut pieces = vec![self.piece()?];
@@ -201,6 +201,19 @@ impl Parser<'_> {
                 "write it as in `1..100`, which includes both ends",
             );
         }
+        let dashed = self.text[low.span.clone()]
+            .split_once('-')
+            .filter(|(first, _)| !first.is_empty());
+        if let (Some((first, last)), Some(..0), false) =
+            (dashed, low.expr.constant(), self.sees(".."))
+            && first.trim().parse::<u64>().is_ok()
+        {
+            return mistake(
+                low.span,
+                "this is a subtraction, not a range",
+                format!("write `{}..{}`", first.trim(), last.trim()),
+            );
+        }
         let high = if self.eat("..") {
             self.sum()?
         } else {
@@ -220,152 +233,6 @@ impl Parser<'_> {
             return mistake(low.span.start..high.span.end, "this range is empty", help);
         }
         Ok([low, high])
-    }
-
-    fn constant(&mut self, decimals: u32, what: &str) -> Parsed<i64> {
-        let term = self.sum()?;
-        let value = (term.decimals <= decimals)
-            .then(|| term.scaled(decimals).constant())
-            .flatten();
-        match value.and_then(|value| value.try_into().ok()) {
-            Some(value) => Ok(value),
-            None => mistake(
-                term.span,
-                format!("{what} must be a constant with no more decimals than the range"),
-                "write a plain number",
-            ),
-        }
-    }
-
-    /// The words after a range.
-    fn rules(&mut self, role: &mut Role, range: &mut Range, loops: &[LoopId]) -> Parsed<Rules> {
-        let mut rules = Rules::default();
-        while self.peek_word().is_some()
-            && !self.after_word(|parser| parser.sees(":") || parser.sees("["))
-        {
-            let (word, span) = self.word().unwrap_or_default();
-            let counts: Vec<_> = loops
-                .iter()
-                .map(|&id| &self.syntax.loops[id].count)
-                .collect();
-            let is_square = matches!(counts[..], [rows, columns] if rows == columns);
-            match (word, &mut *role) {
-                ("distinct", Role::Number | Role::Text(_)) => rules.distinct = true,
-                ("sorted", Role::Number) => rules.sorted = true,
-                ("descending", Role::Number) => (rules.sorted, rules.descending) = (true, true),
-                ("step", Role::Number) => {
-                    range.step = self.constant(range.decimals, "a step")?;
-                    range.span.end = self.at;
-                    if range.step < 1 || range.pieces.len() > 1 {
-                        return mistake(
-                            span.start..self.at,
-                            "a step must be positive and follow a single range",
-                            "write it as in `2..100 step 2`",
-                        );
-                    }
-                }
-                ("symmetric" | "diagonal", Role::Number) if !is_square => {
-                    return mistake(
-                        span,
-                        format!("only a square matrix takes `{word}`"),
-                        "write it as in `d[n][n]: 1..9 symmetric diagonal 0`",
-                    );
-                }
-                ("symmetric", Role::Number) => rules.symmetric = true,
-                ("diagonal", Role::Number) => {
-                    rules.diagonal = Some(self.constant(range.decimals, "the diagonal")?)
-                }
-                ("balanced", Role::Text(text)) => {
-                    let class = text.pattern.only_class();
-                    let pairs = |class: &crate::spec::pattern::Class| {
-                        BRACKETS
-                            .iter()
-                            .filter(|pair| pair.iter().all(|&letter| class.contains(letter)))
-                            .count()
-                    };
-                    if class.is_none_or(|class| 2 * pairs(class) != class.letters.len()) {
-                        return mistake(
-                            span,
-                            "`balanced` needs a pattern that only repeats pairs of brackets",
-                            "write it as in `/[()]{2*n}/ balanced`",
-                        );
-                    }
-                    text.is_balanced = true;
-                }
-                (_, Role::Number) => {
-                    let known = [
-                        "sorted",
-                        "descending",
-                        "distinct",
-                        "step",
-                        "symmetric",
-                        "diagonal",
-                    ];
-                    return unknown_word(word, span, "a range", &known);
-                }
-                (_, Role::Text(_)) => {
-                    return unknown_word(word, span, "a pattern", &["distinct", "balanced"]);
-                }
-                _ => {
-                    return mistake(
-                        span,
-                        format!("`vertex` does not take `{word}`"),
-                        "say it of the whole graph, as in `graph n, m simple { … }`",
-                    );
-                }
-            }
-            if rules.any() && self.syntax.loops_around(self.block).next().is_none() {
-                return mistake(
-                    span,
-                    format!("a single value cannot be `{word}`"),
-                    "make it an array, as in `a[n]: 1..9 sorted`",
-                );
-            }
-            if (rules.symmetric || rules.diagonal.is_some()) && (rules.sorted || rules.distinct) {
-                return mistake(
-                    span,
-                    "a matrix with `symmetric` or `diagonal` cannot be sorted or distinct",
-                    "remove one of the words",
-                );
-            }
-        }
-        Ok(rules)
-    }
-
-    fn impose(&mut self, id: FieldId, rules: Rules, loops: &[LoopId]) -> Parsed<()> {
-        let Some(over) = loops
-            .first()
-            .copied()
-            .or(self.syntax.loops_around(self.block).next())
-        else {
-            return Ok(());
-        };
-        if rules.any() {
-            self.keep(id, over);
-        }
-        let fewest = self
-            .syntax
-            .runs(self.block, self.syntax.parent_of(&self.syntax.loops[over]))
-            .low;
-        let is_certain = self.is_certain();
-        let field = &mut self.syntax.fields[id];
-        let room = (field.hull.high - field.hull.low) / i128::from(field.range.step) + 1;
-        if rules.distinct && field.text().is_none() && is_certain && fewest > room {
-            let cause = format!(
-                "{} distinct values do not fit in a range of {room}",
-                short(fewest, 0)
-            );
-            return mistake(
-                field.range.span.clone(),
-                cause,
-                "widen the range or lower the count",
-            );
-        }
-        if let Some(diagonal) = rules.diagonal {
-            field.hull = field.hull.join(Interval::point(diagonal.into()));
-        }
-        field.rules = rules;
-        Ok(())
     }
 
     pub fn declare(
@@ -409,10 +276,9 @@ impl Parser<'_> {
             range.clips.push((clip, narrowing.range.clone()));
             let before = std::mem::replace(&mut hull, hull_of(self, &range));
             let is_constant = range.bounds().all(|bound| bound.constant().is_some());
-            let state = crate::spec::state::State::new(&self.syntax, 0);
+            let state = State::new(&self.syntax, 0);
             if !before.is_empty()
-                && (hull.is_empty()
-                    || is_constant && crate::spec::domain::Domain::of(&range, &state).is_none())
+                && (hull.is_empty() || is_constant && Domain::of(&range, &state).is_none())
             {
                 let (low, high) = (
                     short(before.low, range.decimals),

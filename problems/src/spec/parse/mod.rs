@@ -5,8 +5,11 @@ mod expression;
 mod field;
 mod names;
 mod pattern;
+mod remark;
 mod repeat;
+mod rules;
 mod statement;
+mod total;
 
 use super::error::{Parsed, Span, mistake, nearest};
 use super::expr::Expr;

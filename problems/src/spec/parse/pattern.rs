@@ -74,7 +74,7 @@ impl Parser<'_> {
         let mut alternatives = Vec::new();
         loop {
             let mut sequence = Vec::new();
-            while !self.raw().starts_with(['/', '|', ')']) {
+            loop {
                 reading.parts += 1;
                 if reading.parts > 4 * limits::PARTS {
                     let cause = format!(
@@ -86,6 +86,9 @@ impl Parser<'_> {
                         cause,
                         "use counts, as in `[a-z]{100}`",
                     );
+                }
+                if self.raw().starts_with(['/', '|', ')']) {
+                    break;
                 }
                 let part = self.pattern_atom(reading)?;
                 sequence.push(self.quantified(part)?);

@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
         }
         let extent = self.extent()?;
         let (mut is_distinct, mut until) = (false, None);
-        while let Some((word, span)) = self.word() {
+        while let Some((word, span)) = self.modifier() {
             match word {
                 "distinct" => is_distinct = true,
                 "until" if extent.index.is_some() => {
@@ -285,7 +285,7 @@ impl<'a> Parser<'a> {
             ..GraphShape::default()
         };
         let mut origin = 1;
-        while let Some((word, span)) = self.word() {
+        while let Some((word, span)) = self.modifier() {
             match word {
                 "from" => match self.sum()? {
                     first if first.decimals == 0 && matches!(first.expr, Expr::Constant(0 | 1)) => {

@@ -1,10 +1,9 @@
-//! Lines, choices, asserts and definitions.
+//! Lines, braces and choices.
 
-use super::{Alias, Parser};
+use super::Parser;
 use crate::spec::error::{Parsed, Span, mistake, nearest};
-use crate::spec::expr::Expr;
-use crate::spec::interval::Interval;
-use crate::spec::syntax::{Assert, BlockId, Choice, Chooser, Fold, Node, Register, Term};
+
+use crate::spec::syntax::{BlockId, Choice, Chooser, Node};
 
 const KEYWORDS: [&str; 8] = [
     "repeat", "either", "tree", "graph", "assert", "if", "let", "var",
@@ -37,7 +36,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next word, unless it names a field.
-    fn keyword(&mut self) -> Option<&'a str> {
+    pub fn keyword(&mut self) -> Option<&'a str> {
         self.peek_word()
             .filter(|_| !self.after_word(|parser| parser.sees(":") || parser.sees("[")))
     }
@@ -111,6 +110,13 @@ impl<'a> Parser<'a> {
             self.eat("-");
             self.number()?;
             let text = &self.text[start..self.at];
+            if self.sees("<") || self.sees("≤") {
+                return mistake(
+                    start..self.next_span().end,
+                    "a range is not written as an inequality",
+                    "write the name and then the range, as in `n: 1..100`",
+                );
+            }
             if self.sees("..")
                 || text.contains(['e', 'E', '_', '-']) && text.parse::<i64>().is_err()
             {
@@ -155,7 +161,7 @@ impl<'a> Parser<'a> {
                 "write `;` before it",
             );
         }
-        let is_alone = self.after_word(|parser| parser.is_at_statement_end() || parser.sees(","));
+        let is_alone = self.after_word(Self::is_at_statement_end);
         let help = match (word, nearest(word, KEYWORDS)) {
             ("or", _) => "`or` follows the closing brace of an `either`".into(),
             ("else", _) => "`else` follows the closing brace of an `if`".into(),
@@ -163,6 +169,9 @@ impl<'a> Parser<'a> {
                 "a loop is `repeat n { … }` or `repeat i in 1..n { … }`".into()
             }
             (_, Some(near)) if word.len() > 2 => format!("did you mean `{near}`?"),
+            _ if self.after_word(|parser| parser.sees(",")) => {
+                format!("give each field its own range, as in `{word}: 1..100, …`")
+            }
             _ if is_alone => format!(
                 "give its range, as in `{word}: 1..100`, or put fixed text in double quotes"
             ),
@@ -280,133 +289,6 @@ impl<'a> Parser<'a> {
             by,
             span: condition.span,
         }));
-        Ok(())
-    }
-
-    fn assert(&mut self) -> Parsed<()> {
-        self.check_room(self.syntax.asserts.len(), "asserts")?;
-        self.word();
-        self.terms.clear();
-        self.comparisons.clear();
-        let Term {
-            expr: condition,
-            span,
-            ..
-        } = self.condition()?;
-        if self.sees(",") {
-            return self.expected("the end of the assert", "join conditions with `and`");
-        }
-        if self.hull(&condition).high == 0 && self.is_certain() {
-            return mistake(
-                span,
-                "this can never hold",
-                "compare it with the ranges of its fields",
-            );
-        }
-
-        // It is checked as soon as it can be, which points at the right line and wastes no work.
-        let settled = condition
-            .registers()
-            .map(|id| self.syntax.registers[id].settled_at);
-        let needed = condition
-            .fields()
-            .map(|id| id + 1)
-            .chain(settled)
-            .max()
-            .unwrap_or(0);
-        let (nodes, ends) = (
-            &mut self.syntax.blocks[self.block].nodes,
-            &mut self.fields_after[self.block],
-        );
-        let mut place = ends
-            .iter()
-            .position(|&end| end >= needed)
-            .map_or(nodes.len(), |at| at + 1);
-        while matches!(nodes.get(place), Some(Node::Assert(_))) {
-            place += 1;
-        }
-        nodes.insert(place, Node::Assert(self.syntax.asserts.len()));
-        ends.insert(place, place.checked_sub(1).map_or(0, |before| ends[before]));
-        self.syntax.asserts.push(Assert {
-            condition,
-            span,
-            block: self.block,
-            terms: std::mem::take(&mut self.terms),
-            comparisons: std::mem::take(&mut self.comparisons),
-        });
-        Ok(())
-    }
-
-    fn definition(&mut self, keyword: &str) -> Parsed<()> {
-        self.check_room(self.aliases.len(), "definitions")?;
-        self.word();
-        let help = format!("write it as in `{keyword} size = 2*n`");
-        let Some((name, span)) = self.word() else {
-            return self.expected("a name", help);
-        };
-        self.check_new_name(name, &span)?;
-        self.expect("=", &help)?;
-        let mut meaning = self.any_expression()?;
-        let is_variable = keyword == "var";
-        let registers = &self.syntax.registers;
-        // A `let` keeps the value that a `var` has now.
-        if is_variable
-            || meaning
-                .expr
-                .registers()
-                .any(|id| registers[id].fold == Fold::Latest)
-        {
-            let id = registers.len();
-            self.syntax.registers.push(Register {
-                fold: Fold::Latest,
-                hull: Interval::ANY,
-                settled_at: usize::MAX,
-                feeds: Vec::new(),
-                over: self.block,
-                span,
-            });
-            self.push(Node::Feed(
-                id,
-                std::mem::replace(&mut meaning.expr, Expr::Register(id)),
-            ));
-        }
-        self.aliases.push(Alias {
-            name: name.to_owned(),
-            block: self.block,
-            meaning,
-            is_variable,
-        });
-        Ok(())
-    }
-
-    fn assignment(&mut self) -> Parsed<()> {
-        let (name, span) = self.word().unwrap_or_default();
-        let variable = self.visible_alias(name).filter(|alias| alias.is_variable);
-        let Some(&Term {
-            expr: Expr::Register(id),
-            decimals,
-            ..
-        }) = variable.map(|alias| &alias.meaning)
-        else {
-            let help = format!(
-                "a field is written `{name}: 1..100`, and a counter starts as `var {name} = 0`"
-            );
-            return mistake(
-                span,
-                format!("`{name}` is not a `var`, so `=` cannot set it"),
-                help,
-            );
-        };
-        self.eat("=");
-        let value = self.any_expression()?;
-        if value.decimals > decimals {
-            return mistake(
-                value.span,
-                format!("this has more decimals than `{name}`"),
-                "give its first value as many",
-            );
-        }
-        self.push(Node::Feed(id, value.scaled(decimals)));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Matches by following the set of all positions that a pattern can reach, with no backtracking.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{BRACKETS, Class, Part, Pattern};
 use crate::spec::state::State;

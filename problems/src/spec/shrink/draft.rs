@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 
 use super::tape::{CellId, Dimension, Kind, Tape};
+use crate::spec::syntax::FieldId;
 
 pub struct Draft<'a> {
     pub tape: &'a Tape<'a>,
@@ -15,6 +16,8 @@ pub struct Draft<'a> {
     pub cut: Cut,
     /// One list that is cut elsewhere.
     pub other_cut: Option<(CellId, Cut)>,
+    /// A field that takes these values in turn, whatever its cells hold.
+    pub stream: Option<(FieldId, Vec<i64>)>,
 }
 
 /// Some of a dimension's positions, from 0.
@@ -102,6 +105,7 @@ impl<'a> Draft<'a> {
             is_gone: vec![false; tape.cells.len()],
             cut: Cut::default(),
             other_cut: None,
+            stream: None,
         }
     }
 

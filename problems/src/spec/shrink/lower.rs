@@ -11,9 +11,22 @@ use super::tape::{Cell, CellId, Kind, Tape};
 /// How many values are lowered one by one. An input with more is not one to read anyway.
 const MOST_VALUES: usize = 96;
 
+const LARGE: u64 = 100_000;
+
 impl Cell {
     pub fn simplest(&self) -> i64 {
         0.clamp(self.low, self.high)
+    }
+
+    /// The least step that is worth a run. Among several large values, one that sits on its bound
+    /// reads better there than with its last digits trimmed.
+    fn finest_step(&self) -> u64 {
+        let is_on_bound = self.value == self.low || self.value == self.high;
+        if is_on_bound && self.distance() >= LARGE {
+            self.distance() >> 6
+        } else {
+            1
+        }
     }
 
     fn distance(&self) -> u64 {
@@ -21,18 +34,29 @@ impl Cell {
     }
 }
 
-/// Offers `step` with falling powers of `2^bits` up to `distance`. The engine repeats a step that
+/// Offers `step` with falling powers of `2^bits` from `distance` to `finest`. The engine repeats a step that
 /// works, so this bisects.
 fn descend(
     edits: &mut Edits,
-    distance: u64,
+    [finest, distance]: [u64; 2],
     bits: usize,
     step: impl Fn(&mut Draft, u64) + 'static,
 ) {
     let step = Rc::new(step);
     for amount in (0..64).step_by(bits).rev().map(|shift| 1u64 << shift) {
-        let step = step.clone();
-        edits.add_if(amount <= distance, move |draft| step(draft, amount));
+        // A step that keeps working would crawl all the way down. So its place closes at every so
+        // many steps, and only one more stretch follows before the larger steps get their turn.
+        let is_at_barrier = (distance / amount).is_multiple_of(1 << bits);
+        let (step, edit) = (step.clone(), edits.edits.len());
+        if (finest..=distance).contains(&amount) && !edits.is_full() {
+            edits
+                .edits
+                .push(Some(Rc::new(move |draft| step(draft, amount))));
+        }
+        let is_open = [!is_at_barrier, is_at_barrier, !is_at_barrier];
+        edits
+            .slots
+            .extend(is_open.map(|is_open| (is_open && edit < edits.edits.len()).then_some(edit)));
     }
 }
 
@@ -80,8 +104,8 @@ pub fn whole_fields(tape: &Tape, edits: &mut Edits) {
     }
 }
 
-/// Scales or shifts many values at once, which keeps their ratios or their differences.
-pub fn all_together(tape: &Tape, edits: &mut Edits) {
+/// Scales many values at once, which keeps their ratios, and makes equal values small together.
+pub fn scale(tape: &Tape, edits: &mut Edits) {
     for group in groups(tape).into_iter().filter(|group| group.len() > 1) {
         let largest = group
             .iter()
@@ -103,6 +127,18 @@ pub fn all_together(tape: &Tape, edits: &mut Edits) {
                 }
             });
         }
+    }
+    for set in repeated_values(tape) {
+        jump(tape, edits, &set);
+    }
+}
+
+/// Lowers equal values together, and then many values at once, which keeps their differences.
+pub fn shift(tape: &Tape, edits: &mut Edits) {
+    for set in repeated_values(tape) {
+        bisect(tape, edits, tape.cells[set[0]].finest_step(), set);
+    }
+    for group in groups(tape) {
         let moving: Vec<CellId> = group
             .iter()
             .copied()
@@ -113,9 +149,17 @@ pub fn all_together(tape: &Tape, edits: &mut Edits) {
             .map(|&cell| tape.cells[cell].distance())
             .min()
             .filter(|_| moving.len() > 1);
-        descend(edits, nearest.unwrap_or(0), 3, move |draft, amount| {
-            moving.iter().for_each(|&cell| draft.lower(cell, amount))
-        });
+        let finest = moving
+            .iter()
+            .map(|&cell| tape.cells[cell].finest_step())
+            .max()
+            .unwrap_or(1);
+        descend(
+            edits,
+            [finest, nearest.unwrap_or(0)],
+            3,
+            move |draft, amount| moving.iter().for_each(|&cell| draft.lower(cell, amount)),
+        );
     }
 }
 
@@ -147,8 +191,8 @@ pub fn runs(tape: &Tape, edits: &mut Edits) {
     }
 }
 
-/// The simplest few values first, then ever smaller steps down.
-fn lower_alike(tape: &Tape, edits: &mut Edits, cells: Rc<[CellId]>) {
+/// Tries a few much simpler values for cells that are equal.
+fn jump(tape: &Tape, edits: &mut Edits, cells: &Rc<[CellId]>) {
     let Some(cell) = cells
         .iter()
         .map(|&cell| &tape.cells[cell])
@@ -174,12 +218,26 @@ fn lower_alike(tape: &Tape, edits: &mut Edits, cells: Rc<[CellId]>) {
     for divisor in [1 << 16, 1 << 4, 2] {
         set(distance > 8 * divisor, value / divisor as i64);
     }
+}
+
+/// Takes ever smaller steps down with cells that are equal.
+fn bisect(tape: &Tape, edits: &mut Edits, finest: u64, cells: Rc<[CellId]>) {
+    let distance = cells
+        .iter()
+        .map(|&cell| tape.cells[cell].distance())
+        .min()
+        .unwrap_or(0);
     let step = tape.step_of(cells[0]);
-    descend(edits, distance / step, 2, move |draft, amount| {
-        cells
-            .iter()
-            .for_each(|&cell| draft.lower(cell, amount * step));
-    });
+    descend(
+        edits,
+        [finest / step, distance / step],
+        2,
+        move |draft, amount| {
+            cells
+                .iter()
+                .for_each(|&cell| draft.lower(cell, amount * step));
+        },
+    );
 }
 
 /// The values that are equal to each other, in the order in which they first occur.
@@ -199,24 +257,37 @@ pub fn equal_sets(tape: &Tape) -> Vec<Vec<CellId>> {
     sets
 }
 
-pub fn equal_values(tape: &Tape, edits: &mut Edits) {
-    for set in equal_sets(tape)
+fn repeated_values(tape: &Tape) -> impl Iterator<Item = Rc<[CellId]>> {
+    equal_sets(tape)
         .into_iter()
         .filter(|set| set.len() > 1)
         .take(MOST_VALUES)
-    {
-        lower_alike(tape, edits, set.into());
-    }
+        .map(Rc::from)
 }
 
 pub fn each(tape: &Tape, edits: &mut Edits) {
+    let first_large = tape
+        .values()
+        .find(|&cell| tape.cells[cell].distance() >= LARGE);
     let is_short = tape.values().nth(MOST_VALUES).is_none();
     for cell in tape
         .values()
         .filter(|&cell| is_short || tape.cells[cell].distance() > 0)
         .take(MOST_VALUES)
     {
-        lower_alike(tape, edits, [cell].into());
+        let cells = Rc::from([cell]);
+        jump(tape, edits, &cells);
+        let is_later = first_large.is_some_and(|first| first < cell);
+        bisect(
+            tape,
+            edits,
+            if is_later {
+                tape.cells[cell].finest_step()
+            } else {
+                1
+            },
+            cells,
+        );
     }
     let branches = tape
         .cells
@@ -230,29 +301,65 @@ pub fn each(tape: &Tape, edits: &mut Edits) {
     }
 }
 
-/// Lowers two values by the same amount, or moves an amount from one to a later one.
-pub fn pairs(tape: &Tape, edits: &mut Edits) {
+/// All pairs of a few amounts, or the near ones of many.
+fn amount_pairs(tape: &Tape) -> impl Iterator<Item = (CellId, CellId)> {
     let amounts: Vec<CellId> = tape
         .values()
         .filter(|&cell| tape.is_amount(cell))
         .take(MOST_VALUES)
         .collect();
     let reach = if amounts.len() <= 8 { 8 } else { 2 };
-    for (a, b) in pairs_below(amounts.len())
-        .filter(|(a, b)| b - a <= reach)
-        .map(|(a, b)| (amounts[a], amounts[b]))
+    pairs_below(amounts.len())
+        .filter(move |(a, b)| b - a <= reach)
+        .map(move |(a, b)| (amounts[a], amounts[b]))
+}
+
+/// Moves as much as fits from one value to a later one, so that a needed sum ends up in few.
+pub fn gather(tape: &Tape, edits: &mut Edits) {
+    for group in groups(tape)
+        .into_iter()
+        .filter(|group| tape.is_amount(group[0]))
     {
+        edits.add(move |draft| {
+            let cells = &draft.tape.cells;
+            let mut left: i128 = group
+                .iter()
+                .map(|&cell| i128::from(cells[cell].value - cells[cell].simplest()))
+                .sum();
+            for &cell in group.iter().rev() {
+                let (simplest, low, high) =
+                    (cells[cell].simplest(), cells[cell].low, cells[cell].high);
+                draft.values[cell] =
+                    (left + i128::from(simplest)).clamp(low.into(), high.into()) as i64;
+                left -= i128::from(draft.values[cell] - simplest);
+            }
+        });
+    }
+    for (from, to) in amount_pairs(tape) {
+        let (giver, taker) = (&tape.cells[from], &tape.cells[to]);
+        let room = taker.value.abs_diff(if giver.value > 0 {
+            taker.high
+        } else {
+            taker.low
+        });
+        let amount = i128::from(giver.distance().min(room)) * i128::from(giver.value.signum());
+        edits.add_if(amount != 0, move |draft| {
+            draft.add(from, -amount);
+            draft.add(to, amount);
+        });
+    }
+}
+
+/// Lowers two values by the same amount.
+pub fn pairs(tape: &Tape, edits: &mut Edits) {
+    for (a, b) in amount_pairs(tape) {
         let (first, second) = (&tape.cells[a], &tape.cells[b]);
         // The second's own lower bound may be the first.
-        let both = first.distance().min(second.value.unsigned_abs());
-        let sign = i128::from(first.value.signum());
-        let room = second
-            .value
-            .abs_diff(if sign > 0 { second.high } else { second.low });
-        let movable = first.distance().min(room);
-        let shift = move |draft: &mut Draft, amount: u64| {
-            draft.lower(a, amount);
-            draft.add(b, sign * i128::from(amount));
+        let can_fall = second.distance() > 0 || second.low >= first.value;
+        let both = if can_fall {
+            first.distance().min(second.value.unsigned_abs())
+        } else {
+            0
         };
         let lower = move |draft: &mut Draft, amount: u64| {
             [a, b]
@@ -260,16 +367,6 @@ pub fn pairs(tape: &Tape, edits: &mut Edits) {
                 .for_each(|cell| draft.lower(cell, amount))
         };
         edits.add_if(both > 0, move |draft| lower(draft, both));
-        descend(
-            edits,
-            if second.distance() > 0 || second.low >= first.value {
-                both
-            } else {
-                0
-            },
-            4,
-            lower,
-        );
-        edits.add_if(movable > 0, move |draft| shift(draft, movable));
+        descend(edits, [second.finest_step(), both], 4, lower);
     }
 }

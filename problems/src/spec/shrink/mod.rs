@@ -21,19 +21,20 @@ use tape::Tape;
 type Pass = fn(&Tape, &mut Edits);
 
 /// Structure comes before values, since every value that goes is one less to lower.
-const PASSES: [(&str, Pass); 14] = [
+const PASSES: [(&str, Pass); 15] = [
     ("halve", remove::halves),
     ("flatten", lower::whole_fields),
     ("drop", remove::chunks),
     ("merge", rework::merge),
     ("drop more", remove::chunks),
     ("drop apart", remove::apart),
-    ("lower all", lower::all_together),
+    ("scale", lower::scale),
     ("lower runs", lower::runs),
-    ("lower equals", lower::equal_values),
-    ("lower", lower::each),
-    ("lower pairs", lower::pairs),
+    ("gather", lower::gather),
     ("reorder", rework::reorder),
+    ("lower", lower::each),
+    ("shift", lower::shift),
+    ("lower pairs", lower::pairs),
     ("drop and adjust", rework::drop_and_adjust),
     ("drop and redraw", rework::drop_and_redraw),
 ];
@@ -76,7 +77,7 @@ impl Edits {
     }
 
     fn is_full(&self) -> bool {
-        self.edits.len() >= self.most || self.slots.len() >= 20_000
+        self.edits.len() >= self.most || self.slots.len() >= 40_000
     }
 
     /// Has what `add` adds come round `times` times. On an unchanged input, each is tried once.

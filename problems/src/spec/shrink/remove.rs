@@ -80,7 +80,7 @@ pub fn chunks(tape: &Tape, edits: &mut Edits) {
             drop_range(edits, id, dimension, n - size..n);
             let (stride, most) = match n {
                 ..=8 => (1, n),
-                ..=128 => (size, n),
+                9..=128 => (size, n),
                 _ if n / size <= 16 => (size, n),
                 _ => (size, 1),
             };

@@ -117,6 +117,33 @@ pub fn merge(tape: &Tape, edits: &mut Edits) {
     }
 }
 
+/// Turns a grid, since a wide one has fewer lines than a tall one.
+fn transpose(tape: &Tape, edits: &mut Edits) {
+    let counts = tape
+        .dimensions
+        .iter()
+        .filter(|dimension| matches!(tape.cells[dimension.cell].kind, Kind::Number(_)));
+    let counts: Vec<&Dimension> = counts.take(4).collect();
+    for (first, second) in pairs_below(counts.len()).map(|(a, b)| (counts[a], counts[b])) {
+        let (rows, columns) = match first.lists.first() < second.lists.first() {
+            true => (first.extent, second.extent),
+            false => (second.extent, first.extent),
+        };
+        let cells = [first.cell, second.cell];
+        for field in (0..tape.columns.len())
+            .filter(|&field| Some(tape.columns[field].len()) == rows.checked_mul(columns))
+        {
+            edits.add(move |draft| {
+                let grid = &draft.tape.columns[field];
+                let turned =
+                    (0..grid.len()).map(|at| draft.values[grid[at % rows * columns + at / rows]]);
+                draft.stream = Some((field, turned.collect()));
+                draft.values.swap(cells[0], cells[1]);
+            });
+        }
+    }
+}
+
 /// Sorts, swaps neighbours, and swaps the names of vertices or letters.
 pub fn reorder(tape: &Tape, edits: &mut Edits) {
     for field in (0..tape.columns.len()).filter(|&field| tape.columns[field].len() > 2) {
@@ -133,6 +160,7 @@ pub fn reorder(tape: &Tape, edits: &mut Edits) {
     if tape.values().nth(2 * TINY).is_some() {
         return;
     }
+    transpose(tape, edits);
     let mut names = equal_sets(tape);
     names.retain(|set| !tape.is_amount(set[0]));
     for (a, b) in pairs_below(names.len().min(12)) {

@@ -21,6 +21,8 @@ struct Writer<'a, 'b> {
     ruled: Vec<(Vec<CellId>, Option<Domain>)>,
     /// The cell that each number was last taken from.
     latest: Vec<Option<CellId>>,
+    /// How many values the draft's stream has given.
+    streamed: usize,
     has_mended: bool,
 }
 
@@ -38,6 +40,7 @@ pub fn rewrite(draft: &mut Draft) -> Option<String> {
             room: 2 * cells + 64,
             ruled: vec![Default::default(); syntax.fields.len()],
             latest: vec![None; syntax.fields.len()],
+            streamed: 0,
             has_mended: false,
             draft,
         };
@@ -139,10 +142,20 @@ impl Writer<'_, '_> {
         }
     }
 
+    fn value(&mut self, field: FieldId, cell: Option<CellId>) -> i64 {
+        match &self.draft.stream {
+            Some((streamed, values)) if *streamed == field => {
+                self.streamed += 1;
+                values.get(self.streamed - 1).copied().unwrap_or(0)
+            }
+            _ => cell.map_or(0, |cell| self.draft.values[cell]),
+        }
+    }
+
     fn number(&mut self, id: FieldId, cell: Option<CellId>) -> Option<()> {
         let field = &self.syntax.fields[id];
         let domain = Domain::of(&field.range, &self.state)?;
-        let mut value = domain.mend(cell.map_or(0, |cell| self.draft.values[cell]));
+        let mut value = domain.mend(self.value(id, cell));
         if field.rules.diagonal.is_some() {
             let mut around = self.syntax.loops_around(field.block);
             let side = usize::try_from(self.syntax.loops[around.next()?].count.value(&self.state)?)
@@ -197,11 +210,7 @@ impl Writer<'_, '_> {
             &field.text()?.pattern.alphabet.letters,
         );
         let letters = self.items(cell, |length| domain.mend(length as i64).into())?;
-        let rank = |letter: Option<CellId>| {
-            letter.map_or(0, |letter| {
-                self.draft.values[letter].clamp(0, alphabet.len() as i64 - 1)
-            })
-        };
+        let mut rank = |letter| self.value(id, letter).clamp(0, alphabet.len() as i64 - 1);
         let text: Vec<u8> = letters
             .into_iter()
             .map(|letter| alphabet[rank(letter) as usize])

@@ -1,0 +1,30 @@
+//! Names for constraints, for when no input meets one.
+
+use crate::spec::error::Span;
+
+/// A constraint, for naming it when no input meets it.
+#[derive(Debug, Clone)]
+pub struct Demand {
+    /// A sentence with `{}` for the text.
+    pub wording: &'static str,
+    pub span: Span,
+}
+
+impl Demand {
+    pub const ASSERT: &str = "`{}` holds";
+    pub const RANGE: &str = "`{}` allows a value";
+    pub const COUNT: &str = "the count `{}` is 0 or more";
+    pub const DISTINCT: &str = "`{}` allows enough distinct values";
+    pub const PASSES: &str = "the passes of `repeat {}` are distinct";
+    pub const GRAPH: &str = "there is a graph `{}`";
+    pub const SENTINEL: &str = "no pass of `repeat {}` looks like its end";
+    pub const SIZE: &str = "`{}` keeps the input within the limit on its size";
+    pub const VALUE: &str = "`{}` has a value";
+
+    pub fn new(wording: &'static str, span: &Span) -> Self {
+        Self {
+            wording,
+            span: span.clone(),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The words after a range, such as `sorted` and `step`.
+
+use super::Parser;
+use super::repeat::unknown_word;
+use crate::spec::error::{Parsed, mistake};
+use crate::spec::interval::Interval;
+use crate::spec::number::short;
+use crate::spec::pattern::{BRACKETS, Class};
+use crate::spec::syntax::{FieldId, LoopId, Range, Role, Rules};
+
+impl Parser<'_> {
+    fn constant(&mut self, decimals: u32, what: &str) -> Parsed<i64> {
+        let term = self.sum()?;
+        let value = (term.decimals <= decimals)
+            .then(|| term.scaled(decimals).constant())
+            .flatten();
+        match value.and_then(|value| value.try_into().ok()) {
+            Some(value) => Ok(value),
+            None => mistake(
+                term.span,
+                format!("{what} must be a constant with no more decimals than the range"),
+                "write a plain number",
+            ),
+        }
+    }
+
+    /// The words after a range.
+    pub fn rules(&mut self, role: &mut Role, range: &mut Range, loops: &[LoopId]) -> Parsed<Rules> {
+        let mut rules = Rules::default();
+        while let Some((word, span)) = self.modifier() {
+            let counts: Vec<_> = loops
+                .iter()
+                .map(|&id| &self.syntax.loops[id].count)
+                .collect();
+            let is_square = matches!(counts[..], [rows, columns] if rows == columns);
+            match (word, &mut *role) {
+                ("distinct", Role::Number | Role::Text(_)) => rules.distinct = true,
+                ("sorted", Role::Number) => rules.sorted = true,
+                ("descending", Role::Number) => (rules.sorted, rules.descending) = (true, true),
+                ("step", Role::Number) => {
+                    range.step = self.constant(range.decimals, "a step")?;
+                    range.span.end = self.at;
+                    if range.step < 1 || range.pieces.len() > 1 {
+                        return mistake(
+                            span.start..self.at,
+                            "a step must be positive and follow a single range",
+                            "write it as in `2..100 step 2`",
+                        );
+                    }
+                }
+                ("symmetric" | "diagonal", Role::Number) if !is_square => {
+                    return mistake(
+                        span,
+                        format!("only a square matrix takes `{word}`"),
+                        "write it as in `d[n][n]: 1..9 symmetric diagonal 0`",
+                    );
+                }
+                ("symmetric", Role::Number) => rules.symmetric = true,
+                ("diagonal", Role::Number) => {
+                    rules.diagonal = Some(self.constant(range.decimals, "the diagonal")?)
+                }
+                ("balanced", Role::Text(text)) => {
+                    let class = text.pattern.only_class();
+                    let pairs = |class: &Class| {
+                        BRACKETS
+                            .iter()
+                            .filter(|pair| pair.iter().all(|&letter| class.contains(letter)))
+                            .count()
+                    };
+                    if class.is_none_or(|class| 2 * pairs(class) != class.letters.len()) {
+                        return mistake(
+                            span,
+                            "`balanced` needs a pattern that only repeats pairs of brackets",
+                            "write it as in `/[()]{2*n}/ balanced`",
+                        );
+                    }
+                    text.is_balanced = true;
+                }
+                (_, Role::Number) => {
+                    let known = [
+                        "sorted",
+                        "descending",
+                        "distinct",
+                        "step",
+                        "symmetric",
+                        "diagonal",
+                    ];
+                    return unknown_word(word, span, "a range", &known);
+                }
+                (_, Role::Text(_)) => {
+                    return unknown_word(word, span, "a pattern", &["distinct", "balanced"]);
+                }
+                _ => {
+                    return mistake(
+                        span,
+                        format!("`vertex` does not take `{word}`"),
+                        "say it of the whole graph, as in `graph n, m simple { … }`",
+                    );
+                }
+            }
+            if rules.any() && self.syntax.loops_around(self.block).next().is_none() {
+                return mistake(
+                    span,
+                    format!("a single value cannot be `{word}`"),
+                    "make it an array, as in `a[n]: 1..9 sorted`",
+                );
+            }
+            if (rules.symmetric || rules.diagonal.is_some()) && (rules.sorted || rules.distinct) {
+                return mistake(
+                    span,
+                    "a matrix with `symmetric` or `diagonal` cannot be sorted or distinct",
+                    "remove one of the words",
+                );
+            }
+        }
+        Ok(rules)
+    }
+
+    pub fn impose(&mut self, id: FieldId, rules: Rules, loops: &[LoopId]) -> Parsed<()> {
+        let Some(over) = loops
+            .first()
+            .copied()
+            .or(self.syntax.loops_around(self.block).next())
+        else {
+            return Ok(());
+        };
+        if rules.any() {
+            self.keep(id, over);
+        }
+        let fewest = self
+            .syntax
+            .runs(self.block, self.syntax.parent_of(&self.syntax.loops[over]))
+            .low;
+        let is_certain = self.is_certain();
+        let field = &mut self.syntax.fields[id];
+        let room = (field.hull.high - field.hull.low) / i128::from(field.range.step) + 1;
+        if rules.distinct && field.text().is_none() && is_certain && fewest > room {
+            let cause = format!(
+                "{} distinct values do not fit in a range of {room}",
+                short(fewest, 0)
+            );
+            return mistake(
+                field.range.span.clone(),
+                cause,
+                "widen the range or lower the count",
+            );
+        }
+        if let Some(diagonal) = rules.diagonal {
+            field.hull = field.hull.join(Interval::point(diagonal.into()));
+        }
+        field.rules = rules;
+        Ok(())
+    }
+}
