@@ -59,7 +59,7 @@ impl Data {
                 "{place} is {size}; the limit is {limit}"
             )));
         }
-        blob.to_vec().map(text::clean)
+        blob.to_vec().map(text::clean).map(text::end_last_line)
     }
 
     fn place(&self) -> String {
@@ -130,6 +130,13 @@ impl Blob {
         Ok(text::clean(self.read(0, usize::MAX)?).into())
     }
 
+    pub fn with_last_line_ended(self) -> Result<Self> {
+        match self.read(self.len().saturating_sub(1), 1).as_deref() {
+            Ok(b"" | b"\n") => Ok(self),
+            _ => self.to_vec().map(text::end_last_line).map(Self::from),
+        }
+    }
+
     fn is_clean(&self, cleaning: Cleaning) -> io::Result<bool> {
         let last = self.read(self.len().saturating_sub(1), 1)?.pop();
         if last == Some(text::CTRL_Z) || !text::has_plain_start(&self.read(0, CHUNK)?) {
@@ -137,7 +144,6 @@ impl Blob {
         }
         let mut is_clean = true;
         if cleaning == Cleaning::Full {
-            is_clean = last.is_none_or(|last| last == b'\n');
             self.for_each_chunk(self.len(), |chunk| {
                 is_clean &= memchr::memchr(b'\r', chunk).is_none();
                 Ok(())

@@ -93,10 +93,8 @@ impl Bench<'_> {
                 reply.trouble()
             )));
         }
-        reply
-            .output
-            .cleaned(self.problem.input_cleaning())
-            .or_judge(|| "cannot read a generated input")
+        let input = reply.output.cleaned(self.problem.input_cleaning());
+        self.ended(input.or_judge(|| "cannot read a generated input")?)
     }
 
     /// A generated input that every validator accepts. One that is refused is the generator's fault.
@@ -139,6 +137,7 @@ impl Bench<'_> {
         cancelled: Cancelled,
     ) -> Result<Option<String>> {
         let parts = &self.problem.parts;
+        let input = &self.ended(input.clone())?;
         let spec = spec
             .or(parts.spec.as_ref())
             .map(|spec| &*spec.spec as &dyn Inputs);
@@ -230,6 +229,14 @@ impl Bench<'_> {
             "{trouble}\nThe input is `{start}`{}",
             place.unwrap_or_default()
         ))
+    }
+
+    fn ended(&self, input: Blob) -> Result<Blob> {
+        if self.problem.exact_bytes {
+            Ok(input)
+        } else {
+            input.with_last_line_ended()
+        }
     }
 
     /// One that `is_solution` also gets the files and time factor that a contestant's would.

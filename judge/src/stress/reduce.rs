@@ -54,6 +54,7 @@ pub struct Finding {
     pub shrinking: Shrinking,
     pub method: Method,
     pub original_bytes: u64,
+    pub is_original: bool,
     /// The sizes in the problem's terms.
     pub before: String,
     pub after: String,
@@ -109,6 +110,7 @@ impl Reducer<'_> {
             shrinking,
             method: self.method(),
             original_bytes: original.len(),
+            is_original: original.hash()? == evidence(&best)?.input.hash()?,
             before: self.summary(&original),
             after: self.summary(&evidence(&best)?.input),
             failure: diagnose(Subject::new(self.bench, self.program), best)

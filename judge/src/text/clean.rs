@@ -6,7 +6,7 @@ use memchr::memchr;
 /// DOS's mark for the end of a file.
 pub const CTRL_Z: u8 = 0x1A;
 
-/// The text in UTF-8 with no byte-order mark or closing Ctrl-Z, and every line ended by LF.
+/// The text in UTF-8 with no byte-order mark or closing Ctrl-Z, and LF for every line break.
 /// Bytes of any other encoding pass through.
 pub fn clean(mut bytes: Vec<u8>) -> Vec<u8> {
     match encoding_of(&bytes) {
@@ -24,11 +24,16 @@ pub fn clean(mut bytes: Vec<u8>) -> Vec<u8> {
         let returns = bytes.iter_mut().filter(|byte| **byte == b'\r');
         returns.for_each(|byte| *byte = b'\n');
     }
-    if bytes.last().is_some_and(|last| *last != b'\n') {
-        bytes.push(b'\n');
-    }
     if memchr(b'\r', &bytes).is_some() {
         drop_returns_at_line_ends(&mut bytes);
+    }
+    bytes
+}
+
+/// Many editors leave the last line open, which a validator or compiler should not hold against it.
+pub fn end_last_line(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.last().is_some_and(|last| *last != b'\n') {
+        bytes.push(b'\n');
     }
     bytes
 }
@@ -92,7 +97,8 @@ mod tests {
                 1 => saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 _ => saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             };
-            prop_assert_eq!(clean(bytes), text.into_bytes());
+            prop_assert_eq!(clean(bytes.clone()), body.as_bytes());
+            prop_assert_eq!(end_last_line(clean(bytes)), text.as_bytes());
         }
     }
 }

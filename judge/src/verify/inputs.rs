@@ -112,7 +112,9 @@ fn examine(bench: Bench, test: &Test) -> Result<Findings> {
         .fault_in(&input, test.spec.as_ref(), cancelled)?
         .map(named);
     if let Some(spec) = widest_spec(bench.problem, test) {
-        findings.bounds_reached = spec.spec.bounds_reached(&input.bytes()?);
+        findings.bounds_reached = spec
+            .spec
+            .bounds_reached(&input.clone().with_last_line_ended()?.bytes()?);
     }
     let is_fresh = test.made.get().is_some();
     if test.is_generated() {

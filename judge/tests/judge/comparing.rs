@@ -46,7 +46,6 @@ fn test_files_reach_the_program_clean_unless_exact_bytes_are_wanted() {
         "é 1\r\n2\r\n".into(),
         "é 1\r\n2\r\n\x1a".into(),
         "é 1\r2\r".into(),
-        "é 1\n2".into(),
     ];
     for bytes in saved {
         place
@@ -68,6 +67,12 @@ fn test_files_reach_the_program_clean_unless_exact_bytes_are_wanted() {
         .write_test("1", "a\r\n", "a\r\n")
         .expect("AC", "echo.c");
     place.write_test("1", "a\r\n", "a\n").expect("PE", "echo.c");
+}
+
+#[test]
+fn exact_takes_an_open_last_line_as_it_is() {
+    printing("3", "3").expect("AC", "a.c --checker exact");
+    printing("3\n", "3").expect("PE", "a.c --checker exact");
 }
 
 #[test]

@@ -105,12 +105,10 @@ fn shrinking(finding: &Finding) -> String {
             ", by trying more seeds and then editing its text as the validator allows"
         }
     };
-    let progress = match before == after {
-        false => format!("shrunk from {before} to {after}{method}"),
-        true if finding.failure.evidence.input.len() < finding.original_bytes => {
-            format!("simplified, at {after}{method}")
-        }
-        true => format!("found none smaller than {after}{method}"),
+    let progress = match (finding.is_original, before == after) {
+        (true, _) => format!("found none smaller than {after}{method}"),
+        (false, true) => format!("simplified, at {after}{method}"),
+        (false, false) => format!("shrunk from {before} to {after}{method}"),
     };
     match finding.shrinking {
         Shrinking::Finished => progress,
