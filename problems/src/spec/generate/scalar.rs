@@ -229,8 +229,12 @@ impl Generator<'_> {
         if guards.is_empty() {
             return Ok(domain.at(self.rank(id, domain, ranks)));
         }
+        let likely = self.likely_ranks(id, ranks);
         let (ranks, is_sure) =
             self.seeking(id, domain, guards, |seeker| match seeker.verdict(ranks) {
+                None if likely != ranks && seeker.verdict(likely) == Some(true) => {
+                    Some((likely, true))
+                }
                 Some(holds) => holds.then_some((ranks, true)),
                 None => {
                     let first = seeker.seek(ranks, true)?;
@@ -298,6 +302,27 @@ impl Generator<'_> {
         reach(size, width).saturating_add(u64::from(2 + size.min(20) + self.retries))
     }
 
+    fn count_reach(&self, id: FieldId, size: u32) -> u64 {
+        let hull = self.syntax.fields[id].hull;
+        reach(size, (hull.high - hull.low).min(limits::ITEMS) as u64)
+    }
+
+    /// Those of `ranks` that a count reaches at this size. If they all pass, no search is needed.
+    fn likely_ranks(&self, id: FieldId, (first, last): Ranks) -> Ranks {
+        let plan = &self.plan.fields[id];
+        match self.mood.scale {
+            Scale::Sized(size @ ..MAX_SIZE)
+                if plan.is_size && !plan.counts_edges && self.retries == 0 =>
+            {
+                (
+                    first,
+                    last.min(first.saturating_add(self.count_reach(id, size))),
+                )
+            }
+            _ => (first, last),
+        }
+    }
+
     /// How far above the first of `ranks` a count is.
     fn size_rank(&mut self, id: FieldId, domain: &Domain, ranks: Ranks) -> u64 {
         let (plan, width) = (&self.plan.fields[id], ranks.1 - ranks.0);
@@ -331,8 +356,7 @@ impl Generator<'_> {
             };
             return top - up_to(&mut self.random, short.min(top));
         }
-        let hull = self.syntax.fields[id].hull;
-        let mut most = reach(size, (hull.high - hull.low).min(limits::ITEMS) as u64) + slack;
+        let mut most = self.count_reach(id, size) + slack;
         if size == MAX_SIZE {
             most = width;
         } else if plan.counts_edges && self.random.chance(30) {
