@@ -98,7 +98,10 @@ fn rule_out_illegal_input(
     if test.is_generated() {
         return Ok(());
     }
-    match bench.fault_in(&job.input, test.spec.as_ref(), cancelled)? {
+    match bench
+        .made_legal(&job.input, test.spec.as_ref(), cancelled)?
+        .err()
+    {
         Some(fault) => Err(Error::Judge(format!(
             "test {} is illegal, so mend or remove it: {fault}",
             test.name

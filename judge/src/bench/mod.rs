@@ -20,7 +20,7 @@ use crate::executor::Executor;
 use crate::problem::{Helper, InputSpec, Problem, Source};
 use crate::program::{Built, Program, Runnable};
 use crate::store::Key;
-use crate::text::{clip, escape, escape_lines, escape_path};
+use crate::text::{clip, escape, escape_lines, escape_path, trim_lines};
 
 /// Generators read their seed with `atoi` and the like.
 const PROGRAM_SEEDS: u64 = 1 << 31;
@@ -117,16 +117,31 @@ impl Bench<'_> {
             ),
             Source::Model(named) => (named.name.clone(), parts.validator.is_some()),
         };
-        match needs_check
-            .then(|| self.fault_in(&input, spec, cancelled))
-            .transpose()?
-            .flatten()
-        {
-            Some(fault) => {
-                Err(self.blame(&format!("{maker} made an illegal input: {fault}"), &input))
-            }
-            None => Ok(input),
+        if !needs_check {
+            return Ok(input);
         }
+        let legal = self.made_legal(&input, spec, cancelled)?;
+        legal
+            .map_err(|fault| self.blame(&format!("{maker} made an illegal input: {fault}"), &input))
+    }
+
+    /// The input, less its trailing blanks if only they are against the rules; or else its fault.
+    pub fn made_legal(
+        &self,
+        input: &Blob,
+        spec: Option<&InputSpec>,
+        cancelled: Cancelled,
+    ) -> Result<Result<Blob, String>> {
+        if self.fault_in(input, spec, cancelled)?.is_none() {
+            return Ok(Ok(input.clone()));
+        }
+        let trimmed = match self.problem.exact_bytes {
+            true => input.clone(),
+            false => trim_lines(&input.bytes()?).into(),
+        };
+        Ok(self
+            .fault_in(&trimmed, spec, cancelled)?
+            .map_or(Ok(trimmed), Err))
     }
 
     /// Why the input is illegal, if it is. `spec` stands in for the problem's.

@@ -9,7 +9,7 @@ use super::options::{JudgeOptions, ProblemOption, input_file};
 use super::parts::{InputOptions, PartOptions};
 use super::session::Session;
 use crate::blob::Blob;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::event::Event;
 use crate::interrupt;
 use crate::package;
@@ -137,12 +137,12 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
     let search = search.map(|search| Search { seed: 0, ..search });
     let events = |event: Event| session.watcher.on(event);
     let bench = session.bench(&events)?;
-    if let Some(fault) = bench.fault_in(&input, None, &interrupt::requested)? {
-        let file = escape_path(file);
-        return Err(Error::Usage(format!(
-            "{file} is not a legal input, so failing it is no fault: {fault}"
-        )));
-    }
+    let input = (bench.made_legal(&input, None, &interrupt::requested)?).or_usage(|| {
+        format!(
+            "{} is not a legal input, so failing it is no fault",
+            escape_path(file)
+        )
+    })?;
     let hunt = stress::shrink(
         bench,
         &program,

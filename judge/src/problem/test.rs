@@ -83,6 +83,8 @@ impl Series {
             for has_kind in [true, false] {
                 for request in distinct.iter_mut().filter(|r| r.kind.is_some() == has_kind) {
                     let mut tries = (0..TRIES_FOR_NEW_INPUT).map(|turn| Request {
+                        // An extreme that is taken already gives way to any input.
+                        kind: request.kind.filter(|_| turn < TRIES_FOR_NEW_INPUT / 2),
                         index: request.index + (turn << 32),
                         size: (request.size + 5 * turn as u32).min(tumble_problems::MAX_SIZE),
                         ..*request

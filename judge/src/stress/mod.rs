@@ -5,7 +5,7 @@ mod save;
 mod sizes;
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use tumble_problems::{MAX_SIZE, Request};
@@ -32,7 +32,9 @@ const TRIES_OF_KNOWN_FAILURE: u64 = 3;
 /// would take nearly the whole limit.
 const MARGIN: u32 = 8;
 /// A reference that manages none of so many inputs is of no use.
-const HOPELESS_AFTER: u64 = 4;
+const HOPELESS_AFTER: u64 = 24;
+/// The wait for a reference that has been slow even on a tiny input, if the limit is longer.
+const SHORT_WAIT: Duration = Duration::from_millis(200);
 
 pub struct Search {
     pub source: Source,
@@ -119,12 +121,12 @@ pub fn stress(
         }
         let cancelled = &|| turn.is_cancelled();
         let input = search.input(bench, turn.index, cancelled)?;
-        let answer = match bench.answer(&input, bench.rules.limits.cpu, cancelled)? {
+        let answer = match bench.answer(&input, growth.wait(bench.rules.limits.cpu), cancelled)? {
             Answer::Given(answer) => Some(answer),
             Answer::Unknown => None,
             Answer::TooHard(_) if growth.stop_below(size) => return Ok(Attempt::TooHard),
             Answer::TooHard(trouble) => {
-                let advice = "It manages no input. Make them smaller (with a spec, by --set), or raise --time-limit.";
+                let advice = "It managed none of the first inputs. Narrow their counts or values, with a spec by --set.";
                 return Err(bench.blame(&format!("{trouble}\n{advice}"), &input));
             }
             Answer::Refused(trouble) => return Err(bench.blame(&trouble, &input)),
@@ -173,6 +175,8 @@ struct Growth {
     answered: AtomicU64,
     too_hard: AtomicU64,
     not_run: AtomicU64,
+    /// Its time then goes with the values, so smaller counts would not help.
+    is_slow_on_tiny: AtomicBool,
     pace: Pace,
 }
 
@@ -183,14 +187,31 @@ impl Growth {
         is_allowed
     }
 
+    fn wait(&self, limit: Duration) -> Duration {
+        if self.is_slow_on_tiny.load(Relaxed) {
+            limit.min(SHORT_WAIT)
+        } else {
+            limit
+        }
+    }
+
     /// Notes an input that was too hard, and says whether there is hope for others.
     fn stop_below(&self, size: Option<u32>) -> bool {
         self.not_run.fetch_add(1, Relaxed);
-        if let Some(size) = size {
-            let largest = size.saturating_sub(MARGIN.min(1 + size / 4)).max(1);
-            self.cut.fetch_max(MAX_SIZE - largest, Relaxed);
+        match size {
+            Some(size) if u64::from(size) <= sizes::TINY => {
+                self.is_slow_on_tiny.store(true, Relaxed)
+            }
+            Some(size) => drop(self.cut.fetch_max(MAX_SIZE + MARGIN - size, Relaxed)),
+            None => {}
         }
-        self.too_hard.fetch_add(1, Relaxed) < HOPELESS_AFTER || self.answered.load(Relaxed) > 0
+        // Without sizes there is no short wait, so fewer tries are worth their time.
+        let tries = if size.is_some() {
+            HOPELESS_AFTER
+        } else {
+            HOPELESS_AFTER / 4
+        };
+        self.too_hard.fetch_add(1, Relaxed) < tries || self.answered.load(Relaxed) > 0
     }
 }
 

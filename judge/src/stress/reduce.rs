@@ -226,9 +226,20 @@ impl Reducer<'_> {
             let cancelled = &|| turn.is_cancelled() || demand.is_late();
             let request = &search.request(from + turn.index);
             let input = self.bench.generate(&search.source, request, cancelled)?;
-            let is_worth_trying = input.len() < shortest.load(Relaxed)
-                && self.bench.fault_in(&input, None, cancelled)?.is_none();
-            let failure = is_worth_trying.then(|| self.fails(input, demand, turn.index, cancelled));
+            // Blanks do not count yet, since making it legal may trim some.
+            let is_worth_trying = input
+                .bytes()?
+                .split(u8::is_ascii_whitespace)
+                .map(|word| word.len() as u64)
+                .sum::<u64>()
+                < shortest.load(Relaxed);
+            let legal = is_worth_trying
+                .then(|| self.bench.made_legal(&input, None, cancelled))
+                .transpose()?;
+            let shorter = legal
+                .and_then(Result::ok)
+                .filter(|input| input.len() < shortest.load(Relaxed));
+            let failure = shorter.map(|input| self.fails(input, demand, turn.index, cancelled));
             Ok(ControlFlow::Continue(failure.transpose()?.flatten()))
         };
         self.bench

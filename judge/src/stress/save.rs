@@ -46,7 +46,8 @@ pub fn save(
         .as_ref()
         .is_some_and(|own| !own.join(SETTINGS_FILE).exists());
     let needs_own_settings = is_bare
-        && (folder.join(SETTINGS_FILE).exists() || is_new && problem.parts.checker.is_some());
+        && (folder.join(SETTINGS_FILE).exists()
+            || is_new && settings(problem) != settings(&Problem::new(problem.id.clone(), None)));
     let searched = problem.folder.as_ref().unwrap_or(&testcases).canonicalize();
     if !needs_own_settings
         && searched

@@ -38,6 +38,16 @@ pub fn end_last_line(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
+/// Without blanks at the ends of lines, or empty lines at the end.
+pub fn trim_lines(bytes: &[u8]) -> Vec<u8> {
+    let lines = bytes.trim_ascii_end().split(|byte| *byte == b'\n');
+    lines
+        .flat_map(|line| [line.trim_ascii_end(), b"\n"])
+        .flatten()
+        .copied()
+        .collect()
+}
+
 /// Whether a file that starts so needs no cleaning except perhaps of CRLF and of its end.
 pub fn has_plain_start(start: &[u8]) -> bool {
     encoding_of(start).is_none() && !ends_lines_with_cr(start)

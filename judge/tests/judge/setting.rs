@@ -110,6 +110,27 @@ fn a_group_holds_its_smallest_and_largest_sizes() {
 }
 
 #[test]
+fn a_spec_alone_gives_distinct_tests_that_reach_every_bound() {
+    for spec in [
+        "n: 1..1e9",
+        "t: 1..1000; repeat t { n: 1..5000; a[n]: 0..1 }; assert sum(n) <= 5000",
+    ] {
+        let place = Place::new();
+        place
+            .write(
+                "problem.toml",
+                format!("name = 'x'\nreference = 'a.c'\nspec = '{spec}'"),
+            )
+            .write_c("a.c", "int main(void) { }");
+        place
+            .judge("verify")
+            .exits(0)
+            .says("10 tests")
+            .never_says("no test reaches");
+    }
+}
+
+#[test]
 fn gen_makes_again_only_what_changed() {
     let place = problem(Place::in_tier("none"));
     let log = place.path("log");

@@ -98,7 +98,51 @@ fn a_slow_reference_ends_the_growth_and_the_report_says_where() {
     place.judge(&line).exits(0).says("compared only up to n = ");
 
     place.write_c("brute.c", "int main(void) { for (;;) {} }");
-    place.judge(&line).exits(3).says("It manages no input");
+    place.judge(&line).exits(3).says("It managed none");
+}
+
+#[test]
+fn a_reference_that_is_slow_in_the_values_does_not_end_the_growth() {
+    let place = with_programs();
+    place.write_c(
+        "brute.c",
+        &summing("for (int i = 0; i < n; i++) while (a[i] > 1000) {}"),
+    );
+    place.write_c("five.c", &summing("if (n >= 5) n--"));
+    let line = "stress five.c --reference brute.c --spec 'n: 1..1e5; a[n]: 1..1e12' --time-limit 50ms --seed 2 --runs 300";
+    assert_eq!(failure(&place, line)["input"], "5\n1 1 1 1 1\n");
+}
+
+#[test]
+fn trailing_blanks_from_a_generator_or_in_a_failing_input_are_trimmed() {
+    let place = with_programs();
+    place
+        .write("loose.in", "3 \n1 9 9 \n\n")
+        .write_c("loose.c", r#"int main(void) { puts("2\n7 7 "); }"#);
+    for line in [
+        "shrink wrong.c loose.in",
+        "stress wrong.c --generator loose.c",
+    ] {
+        assert_eq!(
+            failure(&place, &format!("{line} --reference right.c {SPEC}"))["input"],
+            "2\n5 5\n"
+        );
+    }
+    place.judge(&format!("validate loose.in {SPEC}")).exits(1);
+}
+
+#[test]
+fn a_failure_saved_among_bare_tests_keeps_its_checker() {
+    let place = Place::new();
+    for (name, value) in [("a.c", "2"), ("near.c", "1.001"), ("one.c", "1")] {
+        place.write_c(name, &format!("int main(void) {{ puts({value:?}); }}"));
+    }
+    let line = "stress a.c --reference one.c --spec 'n: 1..9' --checker float:0.1 --save out";
+    place
+        .judge(line)
+        .exits(1)
+        .says("`judge run -p out` uses it");
+    place.judge("run near.c -p out").exits(0);
 }
 
 #[test]

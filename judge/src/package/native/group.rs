@@ -230,7 +230,8 @@ fn from_commands(commands: Vec<Helper>, count: u64, first: Request) -> Result<Ve
     Ok((0..).zip(turns).map(recipe).collect())
 }
 
-/// The smallest input, then growing ones, then half at full size, and last the largest.
+/// The smallest input, then growing ones, then half at full size, ending with the most
+/// cases and the largest.
 fn spread(requests: &mut [Request], source: &Source) -> Result<(), String> {
     let half = requests.len().div_ceil(2) as u64;
     for request in requests.iter_mut() {
@@ -239,6 +240,9 @@ fn spread(requests: &mut [Request], source: &Source) -> Result<(), String> {
     }
     if let Some(first) = requests.first_mut() {
         first.kind = Some(source.kind_named("smallest")?);
+    }
+    if let [_, _, .., many_cases, _] = requests {
+        many_cases.kind = Some(source.kind_named("most-cases")?);
     }
     if let Some(last) = requests.last_mut() {
         (last.kind, last.size) = (Some(source.kind_named("largest")?), MAX_SIZE);

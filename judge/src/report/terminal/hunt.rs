@@ -86,8 +86,8 @@ fn reach(hunt: &Hunt) -> Option<String> {
         ),
         (true, 0) => return None,
         (true, inputs) => format!(
-            "compared only up to {largest}: the reference ran out of time or memory on {}",
-            count(inputs, "larger input")
+            "compared only up to {largest}: the reference ran out of time or memory on {}; --set narrows a spec's counts or values",
+            count(inputs, "input")
         ),
     };
     Some(format!("{} {gap}", paint(NOTABLE, "note:")))
