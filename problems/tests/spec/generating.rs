@@ -291,3 +291,28 @@ fn a_length_of_answer_cannot_be_asked_for() {
             .is_err()
     );
 }
+
+#[test]
+fn a_count_beyond_the_distinct_passes_gives_way_and_stays_large() {
+    for (text, field, least) in [
+        ("n: 1..1e5; w[n]: /[a-z]{1,3}/ distinct", 0, 8000),
+        ("n: 1..1000; w[n]: /[a-z]{1,2}/ distinct", 0, 400),
+        (
+            "n: 1..100, q: 1..1e5; repeat q distinct { l: 1..n, r: l..n }",
+            1,
+            2500,
+        ),
+    ] {
+        let spec = spec(text);
+        for index in 0..4 {
+            let input = generated(&spec, &of_kind(&spec, "largest", index, 100));
+            let count: u32 = input
+                .split_whitespace()
+                .nth(field)
+                .unwrap()
+                .parse()
+                .unwrap();
+            assert!(count >= least, "{text}: {count}");
+        }
+    }
+}

@@ -27,4 +27,8 @@ impl Demand {
             span: span.clone(),
         }
     }
+
+    pub fn is_for_something_new(&self) -> bool {
+        [Self::PASSES, Self::DISTINCT].contains(&self.wording)
+    }
 }

@@ -32,6 +32,8 @@ pub const VERSION: u32 = 1;
 
 /// How often the whole input is started again.
 const ATTEMPTS: u32 = 3000;
+/// How many of the first attempts may go to finding how many distinct passes there are.
+const CEILING_ATTEMPTS: u32 = 3;
 /// How much work may be thrown away, beyond that of a few whole inputs.
 const WASTE: usize = 2_000_000;
 
@@ -62,6 +64,9 @@ struct Generator<'a> {
     work: usize,
     /// The part of `work` that failed passes did, in this attempt at the whole input.
     waste: usize,
+    /// For each count, the most that earlier attempts showed there are distinct passes for.
+    ceilings: Vec<i64>,
+    has_new_ceiling: bool,
 }
 
 #[derive(Default, Clone)]
@@ -92,6 +97,8 @@ pub fn generate(syntax: &Syntax, plan: &Plan, request: &Request) -> Result<Strin
         is_retrying_pass: false,
         work: 0,
         waste: 0,
+        ceilings: vec![i64::MAX; syntax.fields.len()],
+        has_new_ceiling: false,
     };
     match generator
         .search()
@@ -123,6 +130,12 @@ impl Generator<'_> {
             {
                 Some((_, times)) => *times += 1,
                 None => failures.push((demand, 1)),
+            }
+            if std::mem::take(&mut self.has_new_ceiling) && attempt <= CEILING_ATTEMPTS {
+                // Only that count was too large, so all else may stay as large as it was.
+                (self.work, self.waste) = (before, 0);
+                self.restart(0);
+                continue;
             }
             let cost = self.work - before;
             (longest, self.waste) = (self.out.len().max(longest), 0);

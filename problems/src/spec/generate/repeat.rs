@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::budget::Account;
 use super::demand::Demand;
 use super::{Generator, Made, WASTE};
+use crate::spec::expr::Expr;
 use crate::spec::limits;
 use crate::spec::syntax::{BlockId, Loop, LoopId, Until};
 
@@ -87,6 +88,14 @@ impl<'a> Generator<'a> {
             made
         });
         (self.retries, self.is_retrying_pass) = (retries, was_retrying);
+        if let (Err(demand), Expr::Field(count)) = (&passes, &repeat.count)
+            && demand.is_for_something_new()
+            && self.passes[id] >= PASS_ATTEMPTS
+        {
+            // Short of where it stuck, since the last few free values take the longest to find.
+            self.ceilings[*count] = (self.passes[id] - self.passes[id] / 8) as i64;
+            self.has_new_ceiling = true;
+        }
         passes?;
         if let Some((_, Until::Sentinel(text))) = &repeat.until {
             if !text.is_empty() {
@@ -120,7 +129,7 @@ impl<'a> Generator<'a> {
             self.work += 8;
             self.waste = waste + (self.work - work);
             // The last free value among many takes many tries to find.
-            let is_taken = [Demand::PASSES, Demand::DISTINCT].contains(&demand.wording);
+            let is_taken = demand.is_for_something_new();
             let is_hopeless = match is_taken && self.work - work < 400 * attempts {
                 true => attempts > PASS_ATTEMPTS + 16 * pass,
                 false => {

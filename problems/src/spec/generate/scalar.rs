@@ -104,7 +104,11 @@ impl Generator<'_> {
             _ if field.rules.any() => self.ruled_number(id),
             _ => {
                 let domain = self.domain(id)?;
-                self.draw(id, &domain, (0, domain.last_rank()))
+                self.draw(
+                    id,
+                    &domain,
+                    (0, domain.rank(self.ceilings[id].min(domain.high))),
+                )
             }
         }
     }
