@@ -12,9 +12,12 @@ use crate::blob::Blob;
 use crate::error::Result;
 use crate::event::Event;
 use crate::interrupt;
-use crate::package;
 use crate::report::{self, json};
 use crate::text::{escape, escape_path};
+use crate::{package, units};
+
+/// A summary reads the input again, which would double the wait for a large one.
+const LARGEST_SUMMARISED: u64 = units::MIB;
 
 /// Check that inputs are legal: the exact format, and all that the statement promises
 #[derive(clap::Args)]
@@ -52,10 +55,15 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
             results.push(json!({ "path": path, "legal": fault.is_none(), "message": fault }));
             continue;
         }
-        let result = match (fault, parts.structure()) {
+        let result = match (
+            fault,
+            parts
+                .structure()
+                .filter(|_| input.len() <= LARGEST_SUMMARISED),
+        ) {
             (Some(fault), _) => format!("illegal: {fault}"),
             (None, Some(inputs)) => format!("legal, {}", escape(inputs.summary(&input.bytes()?))),
-            (None, None) => "legal".into(),
+            (None, None) => format!("legal, {}", units::size(input.len())),
         };
         watcher.aside(|| report::print(&format!("{}: {result}\n", escape_path(file))))?;
     }

@@ -63,6 +63,16 @@ impl Meter {
         self.looks += 1;
     }
 
+    /// CPU time alone, of processes that an earlier look has seen. It takes microseconds.
+    pub fn glance(&mut self, live: &[i32]) {
+        for &process in live {
+            if let Some((seen, now)) = self.last_seen_cpu.get_mut(&process).zip(cpu_of(process)) {
+                *seen = now;
+            }
+        }
+        self.cpu = self.cpu.max(self.last_seen_cpu.values().sum());
+    }
+
     /// Counts each shared page once. Only what two looks in a row agree on counts, because a child
     /// of `vfork` shows its parent's memory as its own for a moment.
     fn exact_sum(&mut self, live: &[i32], held: u64) -> u64 {

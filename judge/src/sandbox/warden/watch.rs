@@ -21,6 +21,7 @@ use crate::sandbox::{Command, Exit, Limits, Measurement, Stop};
 const LOOK_EVERY: Duration = Duration::from_millis(2);
 /// With so little CPU time left, a program with many threads must not keep the warden waiting.
 const LAST_STRETCH: Duration = Duration::from_millis(40);
+const WHOLE_LOOK_IN_LAST_STRETCH: Duration = Duration::from_millis(8);
 const TRICKLE_WAIT: Duration = Duration::from_micros(250);
 /// Where forks are not vetted, a flood is ended at this many times the limit.
 const FLOOD_FACTOR: usize = 4;
@@ -35,6 +36,8 @@ struct Run<'a> {
     main: Started,
     exit: Option<Exit>,
     meter: Meter,
+    /// The processes at the last whole look, and when that was.
+    last_look: (Vec<i32>, Instant),
     calls: Calls,
     stderr: Errors,
 }
@@ -63,6 +66,7 @@ pub fn run(
         main: spawn::start(warden, command, limits, streams)?,
         exit: None,
         meter: Meter::default(),
+        last_look: (Vec::new(), started_at),
         calls: Calls::new(limits),
         stderr: Errors::default(),
     };
@@ -137,7 +141,21 @@ impl Run<'_> {
         }
     }
 
+    fn is_in_last_stretch(&self) -> bool {
+        self.meter.cpu + LAST_STRETCH > self.limits.cpu
+    }
+
     fn look(&mut self) -> Option<Stop> {
+        // A whole look at many processes takes long enough for the warden to lose its core.
+        let (live, when) = &self.last_look;
+        if live.len() > 1 && self.is_in_last_stretch() {
+            self.meter.glance(live);
+            if self.meter.cpu > self.limits.cpu {
+                return Some(Stop::Cpu);
+            } else if when.elapsed() < WHOLE_LOOK_IN_LAST_STRETCH {
+                return None;
+            }
+        }
         let census = if self.warden.listener.is_none() || self.calls.has_forked() {
             self.reap_ended();
             processes::census()
@@ -147,9 +165,10 @@ impl Run<'_> {
         };
         let live = &census.processes;
         (self.meter).look(live, &self.calls.shared, self.limits.memory_bytes);
-        if census.tasks > 1 && self.meter.cpu + LAST_STRETCH > self.limits.cpu {
+        if census.tasks > 1 && self.is_in_last_stretch() {
             processes::lower_priority(self.main.id);
         }
+        self.last_look = (live.clone(), Instant::now());
         if census.tasks > FLOOD_FACTOR * self.limits.tasks as usize {
             return Some(Stop::Tasks);
         }
