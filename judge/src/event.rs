@@ -36,6 +36,8 @@ pub struct Submission {
     pub kept: Option<PathBuf>,
 }
 
+/// Gradings store it, so a new field needs a default.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,

@@ -14,6 +14,7 @@ mod report;
 mod companion;
 mod doctor;
 mod generate;
+mod grade;
 mod run;
 mod scaffold;
 mod stress;
@@ -35,6 +36,7 @@ mod program;
 mod shrink;
 
 // Layer 0: processes, files and text.
+mod archive;
 mod blob;
 mod error;
 mod interrupt;

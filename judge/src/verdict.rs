@@ -1,12 +1,13 @@
 //! What can be said of a program.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
     PresentationError,
+    PartlyCorrect,
     TimeLimitExceeded,
     MemoryLimitExceeded,
     OutputLimitExceeded,
@@ -14,9 +15,30 @@ pub enum Verdict {
     CompileError,
     JudgeError,
     Skipped,
+    /// Grading found no single submission.
+    Missing,
 }
 
 impl Verdict {
+    pub const ALL: [Self; 12] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::PresentationError,
+        Self::PartlyCorrect,
+        Self::TimeLimitExceeded,
+        Self::MemoryLimitExceeded,
+        Self::OutputLimitExceeded,
+        Self::RuntimeError,
+        Self::CompileError,
+        Self::JudgeError,
+        Self::Skipped,
+        Self::Missing,
+    ];
+
+    pub fn from_code(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verdict| verdict.code() == code)
+    }
+
     pub fn code(self) -> &'static str {
         self.names().0
     }
@@ -30,6 +52,7 @@ impl Verdict {
             Self::Accepted => ("AC", "accepted"),
             Self::WrongAnswer => ("WA", "wrong answer"),
             Self::PresentationError => ("PE", "presentation error"),
+            Self::PartlyCorrect => ("PC", "partly correct"),
             Self::TimeLimitExceeded => ("TLE", "time limit exceeded"),
             Self::MemoryLimitExceeded => ("MLE", "memory limit exceeded"),
             Self::OutputLimitExceeded => ("OLE", "output limit exceeded"),
@@ -37,6 +60,7 @@ impl Verdict {
             Self::CompileError => ("CE", "compile error"),
             Self::JudgeError => ("JE", "judge error"),
             Self::Skipped => ("SKIP", "not run"),
+            Self::Missing => ("MISSING", "no submission"),
         }
     }
 
@@ -54,5 +78,12 @@ impl std::fmt::Display for Verdict {
 impl Serialize for Verdict {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.code())
+    }
+}
+
+impl<'de> Deserialize<'de> for Verdict {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let code = String::deserialize(deserializer)?;
+        Self::from_code(&code).ok_or_else(|| serde::de::Error::custom("an unknown verdict"))
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::options::MachineOptions;
-use super::{Status, session};
+use super::{Status, setup};
 use crate::doctor::{try_languages, try_tier};
 use crate::error::Result;
 use crate::report::terminal::Watcher;
@@ -21,7 +21,7 @@ pub struct Args {
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
     let watcher = Watcher::start();
-    let executor = session::executor(args.machine.sandbox, &args.machine, &watcher)?;
+    let executor = setup::executor(args.machine.sandbox, &args.machine, &watcher)?;
     super::catch_interrupts()?;
     let tiers = Tier::BEST_FIRST.map(|tier| try_tier(tier, &executor.builder));
     let languages = try_languages(&executor, &|event| watcher.on(event))?;

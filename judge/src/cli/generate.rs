@@ -8,7 +8,7 @@ use tumble_problems::BUNDLED;
 use super::Status;
 use super::options::{MachineOptions, ProblemOption};
 use super::parts::{PartOptions, RandomOptions};
-use super::session::Session;
+use super::setup::Setup;
 use crate::bench::Bench;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
@@ -74,10 +74,10 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let seed = args
             .random
             .apply(&mut problem, |number| format!("{number:0digits$}"))?;
-        let session = Session::for_setting(problem, &args.machine)?;
-        let (problem, watcher) = (&session.problem, &session.watcher);
+        let setup = Setup::for_setting(problem, &args.machine)?;
+        let (problem, watcher) = (&setup.problem, &setup.watcher);
         let events = |event: Event| watcher.on(event);
-        let bench = session.bench(&events)?;
+        let bench = setup.bench(&events)?;
         let folder = match (&args.out, seed) {
             (Some(folder), _) => folder.clone(),
             (None, None) => package::testcases_folder(problem),

@@ -8,7 +8,7 @@ mod new;
 mod options;
 mod parts;
 mod run;
-mod session;
+mod setup;
 mod show;
 mod stress;
 mod validate;

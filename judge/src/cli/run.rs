@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::Status;
 use super::options::{JudgeOptions, ProblemOption};
 use super::parts::RandomOptions;
-use super::session::Session;
+use super::setup::Setup;
 use super::watch::Watched;
 use crate::error::{Error, Result};
 use crate::event::{Event, Submission};
@@ -86,12 +86,12 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
     let seed = args
         .random
         .apply(&mut problem, |number| format!("random/{number}"))?;
-    let session = Session::open(problem, &args.judging)?;
-    let programs = session.programs(&args.programs, &args.command, args.sanitize)?;
+    let setup = Setup::open(problem, &args.judging)?;
+    let programs = setup.programs(&args.programs, &args.command, args.sanitize)?;
     origins.extend(programs.iter().flat_map(Program::origins).cloned());
-    let (watcher, tier) = (&session.watcher, session.tier());
+    let (watcher, tier) = (&setup.watcher, setup.tier());
     let detail = Detail {
-        scores: session.problem.has_points(),
+        scores: setup.problem.has_points(),
         every_test: args.verbose,
     };
     if let Some(seed) = seed {
@@ -122,10 +122,10 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
         patience: 1.0,
         diagnoses: true,
     };
-    let submissions = crate::run::run(session.bench(&events)?, &programs, plan)?;
+    let submissions = crate::run::run(setup.bench(&events)?, &programs, plan)?;
     watcher.finish();
     if as_json {
-        json::run(&session.problem, tier, seed, &submissions)?;
+        json::run(&setup.problem, tier, seed, &submissions)?;
     }
     let status = |submission: &Submission| match submission.has_judge_error() {
         true => Status::JudgeError,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Status;
 use super::options::{JudgeOptions, ProblemOption, input_file};
 use super::parts::{InputOptions, PartOptions};
-use super::session::Session;
+use super::setup::Setup;
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::event::Event;
@@ -83,21 +83,21 @@ struct Common {
 }
 
 pub fn stress(args: StressArgs, as_json: bool) -> Result<Status> {
-    let (session, program) = args.common.open(args.program.as_slice())?;
+    let (setup, program) = args.common.open(args.program.as_slice())?;
     let search = Search {
         time: args.time.or(args.runs.is_none().then_some(DEFAULT_TIME)),
         runs: args.runs,
-        ..search(session.problem.source()?, &args.inputs)?
+        ..search(setup.problem.source()?, &args.inputs)?
     };
-    let events = |event: Event| session.watcher.on(event);
+    let events = |event: Event| setup.watcher.on(event);
     let hunt = stress::stress(
-        session.bench(&events)?,
+        setup.bench(&events)?,
         &program,
         &search,
         args.common.shrink_for,
     )?;
     args.common
-        .finish(&session, &program, &hunt, Some(search.seed), as_json)
+        .finish(&setup, &program, &hunt, Some(search.seed), as_json)
 }
 
 fn search(source: Source, inputs: &InputOptions) -> Result<Search> {
@@ -123,8 +123,8 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
         return Err(Error::Usage(usage.into()));
     };
     let input = Blob::from(input_file(file)?);
-    let (session, program) = args.common.open(program)?;
-    let problem = &session.problem;
+    let (setup, program) = args.common.open(program)?;
+    let problem = &setup.problem;
     let search = problem
         .source()
         .ok()
@@ -135,8 +135,8 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
     }
     // A fixed seed, so that the command repeats itself.
     let search = search.map(|search| Search { seed: 0, ..search });
-    let events = |event: Event| session.watcher.on(event);
-    let bench = session.bench(&events)?;
+    let events = |event: Event| setup.watcher.on(event);
+    let bench = setup.bench(&events)?;
     let input = (bench.made_legal(&input, None, &interrupt::requested)?).or_usage(|| {
         format!(
             "{} is not a legal input, so failing it is no fault",
@@ -150,35 +150,31 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
         search.as_ref(),
         args.common.shrink_for,
     )?;
-    args.common.finish(&session, &program, &hunt, None, as_json)
+    args.common.finish(&setup, &program, &hunt, None, as_json)
 }
 
 impl Common {
-    fn open(&self, path: &[PathBuf]) -> Result<(Session, Program)> {
+    fn open(&self, path: &[PathBuf]) -> Result<(Setup, Program)> {
         let mut problem = package::load_recipes(self.problem.path())?;
         self.parts.apply(&mut problem)?;
-        let session = Session::open(problem, &self.judging)?;
-        let program = session
+        let setup = Setup::open(problem, &self.judging)?;
+        let program = setup
             .programs(path, &self.command, self.sanitize)?
             .swap_remove(0);
-        Ok((session, program))
+        Ok((setup, program))
     }
 
     fn finish(
         &self,
-        session: &Session,
+        setup: &Setup,
         program: &Program,
         hunt: &Hunt,
         seed: Option<u64>,
         as_json: bool,
     ) -> Result<Status> {
-        session.watcher.finish();
+        setup.watcher.finish();
         let save = |(folder, finding): (&Option<PathBuf>, &stress::Finding)| {
-            stress::save(
-                &session.problem,
-                folder.as_deref(),
-                &finding.failure.evidence,
-            )
+            stress::save(&setup.problem, folder.as_deref(), &finding.failure.evidence)
         };
         // A folder that cannot be written must not cost the user the failure itself.
         let saving = self
@@ -190,8 +186,8 @@ impl Common {
         let saved = saving.as_ref().ok().and_then(Option::as_ref);
         let closing = terminal::Closing {
             program: &program.name,
-            tier: session.tier(),
-            case_noun: if session.problem.parts.model.is_some() {
+            tier: setup.tier(),
+            case_noun: if setup.problem.parts.model.is_some() {
                 "board"
             } else {
                 "case"

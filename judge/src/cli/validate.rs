@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Status;
 use super::options::{MachineOptions, ProblemOption, input_file};
 use super::parts::FormatOptions;
-use super::session::Session;
+use super::setup::Setup;
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::event::Event;
@@ -40,13 +40,13 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     if !problem.parts.can_validate() {
         return Err(problem.lacks("spec or validator", "--spec or --validator"));
     }
-    let session = Session::for_setting(problem, &args.machine)?;
-    let (parts, watcher) = (&session.problem.parts, &session.watcher);
+    let setup = Setup::for_setting(problem, &args.machine)?;
+    let (parts, watcher) = (&setup.problem.parts, &setup.watcher);
     let events = |event: Event| watcher.on(event);
     let (mut results, mut all_legal) = (Vec::new(), true);
     for file in &args.files {
         let input = Blob::from(input_file(file)?);
-        let fault = session
+        let fault = setup
             .bench(&events)?
             .fault_in(&input, None, &interrupt::requested)?;
         all_legal &= fault.is_none();

@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::options::{JudgeOptions, ProblemOption};
-use super::session::Session;
+use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::report::{self, json, terminal};
@@ -23,16 +23,16 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let reason = "verify takes each submission's language from its extension; drop --language";
         return Err(Error::Usage(reason.into()));
     }
-    let session = Session::open(args.problem.load()?, &args.judging)?;
-    let events = |event: Event| session.watcher.on(event);
-    let verification = verify(session.bench(&events)?)?;
-    session.watcher.finish();
+    let setup = Setup::open(args.problem.load()?, &args.judging)?;
+    let events = |event: Event| setup.watcher.on(event);
+    let verification = verify(setup.bench(&events)?)?;
+    setup.watcher.finish();
     if as_json {
-        json::verification(&session.problem, session.tier(), &verification)?;
+        json::verification(&setup.problem, setup.tier(), &verification)?;
     } else {
         report::print(&terminal::verification(
-            &session.problem,
-            session.tier(),
+            &setup.problem,
+            setup.tier(),
             &verification,
         ))?;
     }

@@ -14,7 +14,7 @@ pub use checker::CheckerProgram;
 use crate::blob::{Blob, memory_file};
 use crate::check::{Checker, Difference};
 use crate::error::{Context, Result};
-use crate::problem::Limits;
+use crate::problem::{Limits, Problem};
 use crate::program::Runnable;
 use crate::sandbox::{self, Exit, Lease, Measurement, Stop, Streams};
 use crate::text::escape_path;
@@ -53,6 +53,17 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// Without the problem's programs, which must be built first.
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            limits: problem.limits,
+            checker: problem.checker,
+            reads: problem.reads.clone(),
+            writes: problem.writes.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn time_factor(&self, language: Option<&str>) -> f64 {
         let own = self
             .time_factors

@@ -51,7 +51,7 @@ impl Executor {
     }
 
     /// Does pieces `0..count` in parallel and delivers their results in order, up to the first
-    /// that breaks off or fails.
+    /// that breaks off or fails. Called from such a piece, it is a plain loop.
     pub fn in_order<T: Send>(
         &self,
         count: u64,
@@ -59,6 +59,10 @@ impl Executor {
         deliver: impl FnMut(T) + Send,
     ) -> Result<()> {
         order::in_order(&self.pool, count, work, deliver)
+    }
+
+    pub fn workers(&self) -> usize {
+        self.pool.current_num_threads()
     }
 
     pub fn map<I: Sync, T: Send>(

@@ -44,7 +44,7 @@ pub fn in_order<T: Send>(
         deliver,
         ending: None,
     });
-    pool.broadcast(|_| {
+    let take_turns = || {
         loop {
             let index = next.fetch_add(1, Relaxed);
             let turn = Turn { index, end };
@@ -60,7 +60,12 @@ pub fn in_order<T: Send>(
                 .unwrap_or_else(PoisonError::into_inner)
                 .accept(index, step);
         }
-    });
+    };
+    // Within other parallel work, the other workers are busy already.
+    match pool.current_thread_index() {
+        Some(_) => take_turns(),
+        None => drop(pool.broadcast(|_| take_turns())),
+    }
     let delivery = delivery
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner);

@@ -13,6 +13,8 @@ const TRIES_FOR_NEW_INPUT: u64 = 20;
 
 pub struct Test {
     pub name: String,
+    /// Contestants may see its data.
+    pub is_public: bool,
     /// How `gen` makes it, if it does.
     pub recipe: Option<Recipe>,
     /// Its input and answer on disk, which count before the recipe unless that has changed.
@@ -42,6 +44,7 @@ pub struct Series {
 impl Test {
     pub fn new(name: String, recipe: Option<Recipe>, stored: Option<(Data, Data)>) -> Self {
         Self {
+            is_public: name.starts_with("sample/"),
             name,
             recipe,
             stored,

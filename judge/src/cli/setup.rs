@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -17,85 +18,85 @@ use crate::report::terminal::Watcher;
 use crate::sandbox::Tier;
 use crate::store::Store;
 
-pub struct Session {
+pub struct Setup {
     pub problem: Problem,
     pub rules: Rules,
-    pub executor: Executor,
-    pub watcher: Watcher,
+    pub executor: Arc<Executor>,
+    pub watcher: Arc<Watcher>,
     helpers: Helpers,
     language: Option<String>,
 }
 
-impl Session {
-    pub fn open(mut problem: Problem, options: &JudgeOptions) -> Result<Self> {
-        options.check.apply(&mut problem)?;
+impl Setup {
+    pub fn open(problem: Problem, options: &JudgeOptions) -> Result<Self> {
+        let watcher = Watcher::start();
+        let executor = executor(options.machine.sandbox, &options.machine, &watcher)?;
+        Self::new(problem, executor.into(), watcher.into()).ready_to_judge(options)
+    }
+
+    /// Another problem, on the same workers.
+    pub fn beside(&self, problem: Problem, options: &JudgeOptions) -> Result<Self> {
+        Self::new(problem, self.executor.clone(), self.watcher.clone()).ready_to_judge(options)
+    }
+
+    fn ready_to_judge(mut self, options: &JudgeOptions) -> Result<Self> {
+        let problem = &mut self.problem;
+        options.check.apply(problem)?;
         problem.limits.replace(
             options.time_limit,
             options.memory_limit,
             options.output_limit,
         );
-        problem.reads = options.reads.clone().or(problem.reads);
-        problem.writes = options.writes.clone().or(problem.writes);
-        let mut session = Self::start(problem, options.machine.sandbox, &options.machine)?;
-        session.rules.tasks = options.process_limit;
-        session.rules.time_factors = options.time_factor.clone();
-        session.language = options.language.clone();
-        for name in options
-            .time_factor
-            .iter()
-            .map(|factor| &factor.0)
-            .chain(&options.language)
-        {
-            session.executor.builder.languages.named(name)?;
+        problem.reads = options.reads.clone().or(problem.reads.take());
+        problem.writes = options.writes.clone().or(problem.writes.take());
+        self.rules = Rules {
+            tasks: options.process_limit,
+            time_factors: options.time_factor.clone(),
+            ..Rules::of(problem)
+        };
+        self.language = options.language.clone();
+        let factors = options.time_factor.iter().map(|factor| &factor.0);
+        for name in factors.chain(&options.language) {
+            self.executor.builder.languages.named(name)?;
         }
-        if let Some(helper) = session.problem.parts.checker.clone() {
-            let program = session
-                .bench(&|event| session.watcher.on(event))?
+        if let Some(helper) = self.problem.parts.checker.clone() {
+            let program = self
+                .bench(&|event| self.watcher.on(event))?
                 .build_helper(&helper)?;
-            let protocol = session.problem.parts.protocol;
-            session.rules.checker_program = Some(CheckerProgram {
+            let protocol = self.problem.parts.protocol;
+            self.rules.checker_program = Some(CheckerProgram {
                 helper,
                 program,
                 protocol,
             });
         }
-        Ok(session)
+        Ok(self)
     }
 
     /// For a command that judges nothing, and so needs a sandbox only for the setter's programs.
     pub fn for_setting(problem: Problem, options: &MachineOptions) -> Result<Self> {
-        let runs_programs = problem.helpers().next().is_some();
-        Self::start(
-            problem,
-            if runs_programs {
-                options.sandbox
-            } else {
-                SandboxChoice::None
-            },
-            options,
-        )
+        let sandbox = match problem.helpers().next() {
+            Some(_) => options.sandbox,
+            None => SandboxChoice::None,
+        };
+        let watcher = Watcher::start();
+        let executor = executor(sandbox, options, &watcher)?;
+        Ok(Self::new(problem, executor.into(), watcher.into()))
     }
 
-    fn start(problem: Problem, sandbox: SandboxChoice, options: &MachineOptions) -> Result<Self> {
-        let watcher = Watcher::start();
+    fn new(problem: Problem, executor: Arc<Executor>, watcher: Arc<Watcher>) -> Self {
         problem
             .remarks
             .iter()
             .for_each(|remark| watcher.note(remark));
-        Ok(Self {
-            rules: Rules {
-                limits: problem.limits,
-                checker: problem.checker,
-                reads: problem.reads.clone(),
-                writes: problem.writes.clone(),
-                ..Rules::default()
-            },
+        Self {
+            rules: Rules::of(&problem),
             problem,
-            executor: executor(sandbox, options, &watcher)?,
+            executor,
             watcher,
             helpers: Helpers::default(),
             language: None,
-        })
+        }
     }
 
     pub fn tier(&self) -> Tier {

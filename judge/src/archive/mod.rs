@@ -1,0 +1,1 @@
+//! Unpacks zips into the cache.
