@@ -109,7 +109,12 @@ fn run_a_shell(tier: Tier, builder: &Builder) -> Result<()> {
 
 pub fn try_languages(executor: &Executor, events: Events) -> Result<Vec<LanguageHealth>> {
     executor.map(
-        executor.builder.languages.all(),
+        &executor
+            .builder
+            .languages
+            .listed()
+            .cloned()
+            .collect::<Vec<_>>(),
         |language: &Arc<Language>| {
             events(Event::Progress(&|| format!("trying {}", language.title)));
             let tools = executor.builder.tools(language);

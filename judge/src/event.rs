@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::diagnose::Failure;
 use crate::evaluate::Outcome;
+use crate::problem::Credit;
 use crate::score::{GroupResult, Score};
 use crate::verdict::Verdict;
 
@@ -21,7 +22,7 @@ pub type Events<'a> = &'a (dyn Fn(Event) + Sync);
 pub struct Submission {
     pub name: String,
     pub language: Option<String>,
-    /// That of the first test that failed.
+    /// That of the first test that failed, unless a package's graders say otherwise.
     pub verdict: Verdict,
     /// The compiler's for CE, the judge's for JE.
     pub message: String,
@@ -45,6 +46,8 @@ pub struct TestResult {
     pub wall: Duration,
     pub memory_bytes: u64,
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
 }
 
 impl TestResult {
@@ -56,13 +59,14 @@ impl TestResult {
             wall: Duration::ZERO,
             memory_bytes: 0,
             message: String::new(),
+            credit: None,
         }
     }
 
     pub fn record(&mut self, outcome: &Outcome) {
         (self.verdict, self.message) = (outcome.verdict, outcome.message.clone());
         (self.cpu, self.wall) = (outcome.cpu, outcome.wall);
-        self.memory_bytes = outcome.memory_bytes;
+        (self.memory_bytes, self.credit) = (outcome.memory_bytes, outcome.credit);
     }
 }
 
@@ -82,8 +86,13 @@ impl Submission {
         self.verdict == Verdict::JudgeError || self.count(Verdict::JudgeError) > 0
     }
 
-    pub fn verdicts(&self) -> Vec<Verdict> {
-        self.tests.iter().map(|test| test.verdict).collect()
+    pub fn void_scores_if_judge_failed(&mut self) {
+        if self.has_judge_error() {
+            let of_groups = self.groups.iter_mut().map(|group| &mut group.score);
+            of_groups
+                .chain([&mut self.score])
+                .for_each(|score| score.earned = None);
+        }
     }
 
     pub fn most_cpu(&self) -> Duration {

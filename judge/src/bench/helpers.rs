@@ -61,6 +61,18 @@ impl Helpers {
         slot.runnable.get_or_init(build).clone()
     }
 
+    /// Why a package's program cannot be run on this machine, if it cannot.
+    pub fn hindrance(&self, helper: &Helper, builder: &Builder) -> Option<String> {
+        helper.bundle.as_ref()?;
+        let slot = self.slot(helper);
+        let usable = slot
+            .program(helper, builder)
+            .and_then(|program| builder.require_toolchain(program));
+        usable
+            .err()
+            .map(|cause| format!("{}: {cause}", helper.name()))
+    }
+
     /// Changes whenever what the helper does may have, and is the same on every machine.
     pub fn identity(&self, helper: &Helper, builder: &Builder) -> Result<String> {
         let slot = self.slot(helper);
@@ -79,9 +91,12 @@ impl Helpers {
 
 impl Slot {
     fn program(&self, helper: &Helper, builder: &Builder) -> Result<&Program> {
-        let read = || match helper.is_command() {
-            true => Program::command(&split(helper).0, None, &builder.languages),
-            false => Program::at(&helper.program, None, &builder.languages),
+        let read = || match &helper.bundle {
+            Some(bundle) => Program::of_bundle(bundle, &builder.languages),
+            None if helper.is_command() => {
+                Program::command(&split(helper).0, None, &builder.languages)
+            }
+            None => Program::at(&helper.program, None, &builder.languages),
         };
         self.program
             .get_or_init(read)

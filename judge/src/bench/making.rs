@@ -1,11 +1,13 @@
 //! A test's input and answer: from its files if they are current, else from its recipe.
 
+use std::fs::File;
+
 use super::{Answer, Bench, Cancelled};
 use crate::blob::{Blob, Cleaning, Data};
 use crate::error::{Error, Result};
 use crate::evaluate::helper::USUAL_TIME;
-use crate::package::manifest::fingerprint;
-use crate::problem::{Helper, Recipe, Source, Test};
+use crate::problem::{Recipe, Source, Test};
+use crate::store::Key;
 
 impl Bench<'_> {
     /// `keep` saves making it again for another program.
@@ -24,12 +26,48 @@ impl Bench<'_> {
         if let Some(made) = test.made.get() {
             return Ok(made.clone());
         }
+        if self.problem.is_imported {
+            return self.make_once(test, cancelled);
+        }
         let input = self.make_input(test, cancelled)?;
         let answer = self.make_answer(test, &input, cancelled)?;
         Ok(match keep {
             true => test.made.get_or_init(|| (input, answer)).clone(),
             false => (input, answer),
         })
+    }
+
+    /// A package's folder is never written to, so what it lacks is kept in the cache.
+    fn make_once(&self, test: &Test, cancelled: Cancelled) -> Result<(Blob, Option<Blob>)> {
+        let store = &self.executor.builder.store;
+        let programs = self
+            .rules
+            .interactor
+            .iter()
+            .map(|interactor| &interactor.identity);
+        let key = Key::default().with(format!(
+            "test {:?}",
+            (
+                self.keys(test)?,
+                programs.collect::<Vec<_>>(),
+                self.rules.conduct.passes
+            )
+        ));
+        let entry = match store.get(&key) {
+            Some(entry) => entry,
+            None => {
+                let input = self.make_input(test, cancelled)?;
+                let Some(answer) = self.make_answer(test, &input, cancelled)? else {
+                    return Ok((input, None));
+                };
+                store.put(&key, |folder| {
+                    input.write_to(File::create(folder.join("input"))?)?;
+                    answer.write_to(File::create(folder.join("answer"))?)
+                })?
+            }
+        };
+        let open = |name: &str| Data::File(entry.path.join(name)).open(Cleaning::None);
+        Ok((open("input")?, Some(open("answer")?)))
     }
 
     /// Whether its recipe has changed since `gen` wrote it.
@@ -39,16 +77,15 @@ impl Bench<'_> {
     }
 
     pub fn make_input(&self, test: &Test, cancelled: Cancelled) -> Result<Blob> {
-        let spec = test.spec.as_ref();
         match &test.recipe {
             None => Ok(self.open(test, false, cancelled)?.0),
             Some(Recipe::Fixed(input, _)) => input.open(self.problem.input_cleaning()),
             Some(Recipe::Generate(source, request)) => {
-                self.generate_legal((source, request), spec, cancelled)
+                self.generate_legal((source, request), Some(test), cancelled)
             }
             Some(Recipe::InSeries(series, position)) => {
                 let source = &Source::Spec(series.spec.clone());
-                self.generate_legal((source, &series.request(*position)), spec, cancelled)
+                self.generate_legal((source, &series.request(*position)), Some(test), cancelled)
             }
         }
         .map_err(|error| in_test(test, error))
@@ -75,50 +112,6 @@ impl Bench<'_> {
             Answer::Unknown => Ok(None),
             Answer::TooHard(trouble) | Answer::Refused(trouble) => Err(self.blame(&trouble, input)),
         }
-    }
-
-    /// Short hashes of all that the input, and the answer, are made from. The version of a built-in
-    /// generator is left out, so that an upgrade does not make written tests stale.
-    pub fn keys(&self, test: &Test) -> Result<[String; 2]> {
-        let of_helper = |helper: &Helper| self.helpers.identity(helper, &self.executor.builder);
-        let of_data = |data: &Data| Ok::<_, Error>(data.open(Cleaning::None)?.hash()?.to_string());
-        let of_request = |r: &tumble_problems::Request| {
-            format!("{:?}", (r.kind, r.seed, r.index, r.size, r.length))
-        };
-        let input = match &test.recipe {
-            None => String::new(),
-            Some(Recipe::Fixed(input, _)) => of_data(input)?,
-            Some(Recipe::Generate(Source::Model(named), request)) => {
-                named.name.clone() + &of_request(request)
-            }
-            Some(Recipe::Generate(Source::Spec(spec), request)) => {
-                spec.identity.clone() + &of_request(request)
-            }
-            Some(Recipe::Generate(Source::Program(generator), request)) => {
-                of_helper(&super::seeded(generator, request))?
-            }
-            Some(Recipe::InSeries(series, position)) => {
-                format!(
-                    "{} {} {}",
-                    series.spec.identity,
-                    of_request(&series.wished[*position]),
-                    series.wished.len()
-                )
-            }
-        };
-        let parts = &self.problem.parts;
-        let answerer = match (&test.recipe, &parts.reference) {
-            (Some(Recipe::Fixed(_, Some(answer))), _) => of_data(answer)?,
-            (_, Some(reference)) => of_helper(reference)?,
-            (_, None) => parts
-                .model
-                .as_ref()
-                .map(|named| named.name.clone())
-                .unwrap_or_default(),
-        };
-        let input = format!("{input} {}", self.problem.exact_bytes);
-        let answer = format!("{input} {answerer}");
-        Ok([input, answer].map(|text| fingerprint(blake3::hash(text.as_bytes()))))
     }
 }
 

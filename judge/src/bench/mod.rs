@@ -1,26 +1,29 @@
 //! A problem at work: its inputs generated, validated and answered, by whichever parts it has.
 
 mod helpers;
+mod keys;
 mod making;
+mod validating;
 
 use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tumble_problems::{Inputs, Request};
+use tumble_problems::Request;
 
 pub use helpers::Helpers;
 
 use crate::blob::{Blob, Cleaning};
 use crate::error::{Context, Error, Result};
-use crate::evaluate::Rules;
 use crate::evaluate::helper::{Call, Reply, USUAL_TIME};
+use crate::evaluate::{CheckerProgram, Job, Rules, answer_by_playing};
 use crate::event::{Event, Events};
 use crate::executor::Executor;
-use crate::problem::{Helper, InputSpec, Problem, Source};
+use crate::problem::{Helper, Problem, Protocol, Scoring, Source, Test};
 use crate::program::{Built, Program, Runnable};
 use crate::store::Key;
-use crate::text::{clip, escape, escape_lines, escape_path, trim_lines};
+use crate::text::{clip, escape, escape_path};
+use crate::verdict::Verdict;
 
 /// Generators read their seed with `atoi` and the like.
 const PROGRAM_SEEDS: u64 = 1 << 31;
@@ -54,7 +57,13 @@ impl Bench<'_> {
     pub fn build(&self, program: &Program) -> Result<Built> {
         let builder = &self.executor.builder;
         let status = |step: &str| self.progress(&|| format!("{step} {}", escape(&program.name)));
-        let built = builder.build(program, &status)?;
+        if let Some(objection) = self.problem.admission.objection_to(program) {
+            return Ok(Built::Rejected(objection.into()));
+        }
+        let built = builder.build(
+            self.completed(program)?.as_ref().unwrap_or(program),
+            &status,
+        )?;
         if let Built::Ready(runnable) = &built
             && let Some(folder) = builder.exposes(runnable, &self.problem.answer_folders())
         {
@@ -64,6 +73,29 @@ impl Bench<'_> {
             )));
         }
         Ok(built)
+    }
+
+    /// The program with the files that the problem adds to it, if it adds any.
+    fn completed(&self, program: &Program) -> Result<Option<Program>> {
+        let files = program
+            .language()
+            .and_then(|language| self.problem.admission.includes.of(language));
+        files.map_or(Ok(None), |files| program.including(files))
+    }
+
+    /// Why a package's program cannot be run on this machine, if it cannot.
+    pub fn hindrance(&self, helper: &Helper) -> Option<String> {
+        self.helpers.hindrance(helper, &self.executor.builder)
+    }
+
+    pub fn build_checker(&self, helper: &Helper) -> Result<CheckerProgram> {
+        Ok(CheckerProgram {
+            name: helper.to_string(),
+            identity: self.helpers.identity(helper, &self.executor.builder)?,
+            program: self.build_helper(helper)?,
+            arguments: helpers::split(helper).1.into(),
+            protocol: self.problem.parts.protocol,
+        })
     }
 
     pub fn build_helper(&self, helper: &Helper) -> Result<Arc<Runnable>> {
@@ -86,7 +118,14 @@ impl Bench<'_> {
                 .or_usage(|| "no input fits");
         };
         let generator = &seeded(generator, request);
-        let reply = self.call(generator, &Blob::default(), false, USUAL_TIME, cancelled)?;
+        let program = self.build_helper(generator)?;
+        let call = Call {
+            result: generator.writes.as_deref(),
+            ..Call::new(&program, helpers::split(generator).1.into(), USUAL_TIME)
+        };
+        let reply = self
+            .executor
+            .beside_others(|| call.run(&Blob::default(), cancelled))?;
         if reply.code() != Some(0) {
             return Err(Error::Judge(format!(
                 "the generator `{generator}` failed: {}",
@@ -101,7 +140,7 @@ impl Bench<'_> {
     pub fn generate_legal(
         &self,
         (source, request): (&Source, &Request),
-        spec: Option<&InputSpec>,
+        test: Option<&Test>,
         cancelled: Cancelled,
     ) -> Result<Blob> {
         let input = self.generate(source, request, cancelled)?;
@@ -113,80 +152,16 @@ impl Bench<'_> {
             ),
             Source::Spec(_) => (
                 "the spec".into(),
-                parts.model.is_some() || parts.validator.is_some(),
+                parts.model.is_some() || !parts.validators.is_empty(),
             ),
-            Source::Model(named) => (named.name.clone(), parts.validator.is_some()),
+            Source::Model(named) => (named.name.clone(), !parts.validators.is_empty()),
         };
         if !needs_check {
             return Ok(input);
         }
-        let legal = self.made_legal(&input, spec, cancelled)?;
+        let legal = self.made_legal(&input, test, cancelled)?;
         legal
             .map_err(|fault| self.blame(&format!("{maker} made an illegal input: {fault}"), &input))
-    }
-
-    /// The input, less its trailing blanks if only they are against the rules; or else its fault.
-    pub fn made_legal(
-        &self,
-        input: &Blob,
-        spec: Option<&InputSpec>,
-        cancelled: Cancelled,
-    ) -> Result<Result<Blob, String>> {
-        if self.fault_in(input, spec, cancelled)?.is_none() {
-            return Ok(Ok(input.clone()));
-        }
-        let trimmed = match self.problem.exact_bytes {
-            true => input.clone(),
-            false => trim_lines(&input.bytes()?).into(),
-        };
-        Ok(self
-            .fault_in(&trimmed, spec, cancelled)?
-            .map_or(Ok(trimmed), Err))
-    }
-
-    /// Why the input is illegal, if it is. `spec` stands in for the problem's.
-    pub fn fault_in(
-        &self,
-        input: &Blob,
-        spec: Option<&InputSpec>,
-        cancelled: Cancelled,
-    ) -> Result<Option<String>> {
-        let parts = &self.problem.parts;
-        let input = &self.ended(input.clone())?;
-        let spec = spec
-            .or(parts.spec.as_ref())
-            .map(|spec| &*spec.spec as &dyn Inputs);
-        for inputs in spec
-            .into_iter()
-            .chain(parts.model().map(|model| model as &dyn Inputs))
-        {
-            if let Err(fault) = inputs.validate(&input.bytes()?) {
-                return Ok(Some(escape(fault.to_string())));
-            }
-        }
-        let Some(validator) = &parts.validator else {
-            return Ok(None);
-        };
-        let reply = self.call(validator, input, false, USUAL_TIME, cancelled)?;
-        match (reply.code(), reply.run.stop) {
-            (Some(0 | 42), _) => Ok(None),
-            (_, Some(_)) => Err(self.blame(
-                &format!("the validator {validator} failed: {}", reply.trouble()),
-                input,
-            )),
-            // A failed assertion is the usual way to refuse, so a crash is a refusal.
-            _ => {
-                let said = escape_lines([reply.output.both_ends(), reply.said].concat());
-                let last = said
-                    .lines()
-                    .last()
-                    .map(|line| format!(": {}", clip(line.trim(), 200)));
-                Ok(Some(format!(
-                    "{validator} refuses it{}",
-                    last.unwrap_or_default()
-                )))
-            }
-        }
     }
 
     pub fn answer(&self, input: &Blob, time: Duration, cancelled: Cancelled) -> Result<Answer> {
@@ -206,7 +181,10 @@ impl Bench<'_> {
                 },
             );
         };
-        let reply = self.call(reference, input, true, time, cancelled)?;
+        if self.rules.is_dialogue() {
+            return self.answer_in_dialogue(reference, input, time, cancelled);
+        }
+        let reply = self.call_reference(reference, input, time, cancelled)?;
         if reply.code() == Some(0) {
             let cleaning = if self.problem.exact_bytes {
                 Cleaning::None
@@ -254,31 +232,94 @@ impl Bench<'_> {
         }
     }
 
-    /// One that `is_solution` also gets the files and time factor that a contestant's would.
-    fn call(
+    /// The reference gets the files and time factor that a contestant's program would.
+    fn call_reference(
         &self,
-        helper: &Helper,
+        reference: &Helper,
         input: &Blob,
-        is_solution: bool,
         time: Duration,
         cancelled: Cancelled,
     ) -> Result<Reply> {
-        let (program, rules) = (&self.build_helper(helper)?, self.rules);
-        let file = rules
-            .reads
-            .as_deref()
-            .filter(|_| is_solution)
-            .map(|name| (name, input));
-        let language = program.language.as_ref().filter(|_| is_solution);
+        let (program, rules) = (&self.build_helper(reference)?, self.rules);
+        let language = program.language.as_ref().map(|language| &language.name[..]);
+        let arguments = [helpers::split(reference).1, &rules.usual_extras.arguments].concat();
         let call = Call {
-            program,
-            arguments: helpers::split(helper).1,
-            input,
-            files: file.as_slice(),
-            result: rules.writes.as_deref().filter(|_| is_solution),
-            cpu: time.mul_f64(rules.time_factor(language.map(|language| &language.name[..]))),
+            files: rules
+                .reads
+                .iter()
+                .map(|name| (name.clone(), input.clone()))
+                .collect(),
+            result: rules.writes.as_deref(),
+            ..Call::new(
+                program,
+                arguments,
+                time.mul_f64(rules.time_factor(language)),
+            )
         };
-        self.executor.beside_others(|| call.run(cancelled))
+        self.executor.beside_others(|| call.run(input, cancelled))
+    }
+
+    /// In a dialogue, only testlib's checkers have a use for the reference's part in it.
+    fn answer_in_dialogue(
+        &self,
+        reference: &Helper,
+        input: &Blob,
+        time: Duration,
+        cancelled: Cancelled,
+    ) -> Result<Answer> {
+        let parts = &self.problem.parts;
+        if parts.protocol == Protocol::Icpc
+            || parts.interactor.is_some() && parts.checkers.is_empty()
+        {
+            return Ok(Answer::Given(Blob::default()));
+        }
+        let (program, rules) = (
+            &self.build_helper(reference)?,
+            &self.rules.with_time_limit(time),
+        );
+        let job = Job::new(program, rules, (input.clone(), None));
+        Ok(
+            match self
+                .executor
+                .beside_others(|| answer_by_playing(&job, cancelled))?
+            {
+                Ok(output) => Answer::Given(output),
+                Err(outcome) => {
+                    let trouble = format!(
+                        "the reference {reference} gets {}: {}",
+                        outcome.verdict, outcome.message
+                    );
+                    match outcome.verdict {
+                        Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded => {
+                            Answer::TooHard(trouble)
+                        }
+                        _ => Answer::Refused(trouble),
+                    }
+                }
+            },
+        )
+    }
+
+    /// What the package's own grader prints for these results.
+    pub fn ask_grader(&self, flags: &[String], lines: String) -> Result<String> {
+        let Scoring::Graded(grading) = &self.problem.scoring else {
+            return Err(Error::Judge("the problem has no graders".into()));
+        };
+        let grader = grading.grader.as_ref().ok_or_else(|| {
+            Error::Judge(
+                "testdata.yaml says `grading: custom`, but graders/ holds no program".into(),
+            )
+        })?;
+        let program = self.build_helper(grader)?;
+        let reply = Call::new(&program, flags.into(), USUAL_TIME)
+            .run(&lines.into(), &crate::interrupt::requested)?;
+        match reply.code() {
+            Some(0) => Ok(String::from_utf8_lossy(&reply.output.both_ends()).into()),
+            _ => Err(Error::Judge(format!(
+                "the grader {grader} failed: {}",
+                reply.trouble()
+            ))),
+        }
     }
 }
 

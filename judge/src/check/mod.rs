@@ -2,19 +2,23 @@
 
 mod cursor;
 mod hints;
+mod icpc;
 mod scan;
 mod squeeze;
 
 use std::io;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::blob::{Blob, Cleaning};
 use crate::error::suggestion;
 use crate::text;
 
 pub use hints::hint;
+pub use icpc::Flags as IcpcFlags;
 
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub enum Mode {
     /// The same words, with any white space between them.
     #[default]
@@ -24,6 +28,7 @@ pub enum Mode {
     Exact,
     /// As `Tokens`, but numbers may be off by this much, absolutely or relatively.
     Float(f64),
+    Icpc(IcpcFlags),
 }
 
 impl FromStr for Mode {
@@ -53,18 +58,19 @@ impl std::fmt::Display for Mode {
             Self::Lines => write!(formatter, "lines"),
             Self::Exact => write!(formatter, "exact"),
             Self::Float(error) => write!(formatter, "float:{error:e}"),
+            Self::Icpc(_) => write!(formatter, "ICPC's default validator"),
         }
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Checker {
     pub mode: Mode,
     pub ignore_case: bool,
 }
 
 /// The first bytes at which an output parts from its answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
     pub answer_at: u64,
     pub output_at: u64,
@@ -73,6 +79,9 @@ pub struct Difference {
 
 impl Checker {
     pub fn compare(self, answer: &Blob, output: &Blob) -> io::Result<Option<Difference>> {
+        if let Mode::Icpc(flags) = self.mode {
+            return icpc::first_difference(flags, self.ignore_case, answer, output);
+        }
         let Some(strict) = scan::first_difference(self, answer, output)? else {
             return Ok(None);
         };
@@ -87,9 +96,17 @@ impl Checker {
         Ok(Some(in_tokens.unwrap_or(spacing)))
     }
 
+    /// With a test's arguments for it, which only ICPC's validator takes.
+    pub fn given(self, arguments: &[String]) -> Result<Self, String> {
+        Ok(match self.mode {
+            Mode::Icpc(flags) => self.with(Mode::Icpc(flags.with(arguments)?)),
+            _ => self,
+        })
+    }
+
     pub fn answer_cleaning(self) -> Cleaning {
         match self.mode {
-            Mode::Exact => Cleaning::Full,
+            Mode::Exact | Mode::Icpc(_) => Cleaning::Full,
             _ => Cleaning::Encoding,
         }
     }

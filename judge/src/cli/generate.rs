@@ -95,7 +95,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
             seed,
             generate(bench, &folder, seed, intent)?,
         ));
-        if !problem.parts.can_answer() && problem.parts.checker.is_none() && !args.check {
+        if !problem.parts.can_answer() && !problem.parts.can_decide_alone() && !args.check {
             watcher.note("there is no reference, so generated inputs have no answers");
         }
     }

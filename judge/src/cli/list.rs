@@ -17,7 +17,8 @@ pub fn run(as_json: bool) -> Result<Status> {
         .map(|name| package::load_recipes(name.as_ref()));
     let (problems, languages) = (problems.collect::<Result<Vec<_>>>()?, Languages::load()?);
     if as_json {
-        let languages = (languages.all().iter())
+        let languages = languages
+            .listed()
             .map(|l| json!({ "name": l.name, "title": l.title, "extensions": l.extensions }));
         json::print(json!({
             "problems": problems.iter().map(problem_json).collect::<Vec<_>>(),
@@ -40,7 +41,7 @@ pub fn problem_json(problem: &Problem) -> Value {
     json!({
         "id": problem.id,
         "name": problem.title,
-        "time_limit": problem.limits.cpu.as_secs_f64(),
+        "time_limit": (!problem.timing.is_open).then_some(problem.limits.cpu.as_secs_f64()),
         "memory_limit": problem.limits.memory_bytes as f64 / MIB as f64,
         "output_limit": problem.limits.output_bytes as f64 / MIB as f64,
         "checker": problem.checker_name(),

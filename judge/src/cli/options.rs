@@ -9,12 +9,12 @@ use crate::blob::Data;
 use crate::error::{Context, Result};
 use crate::evaluate::DEFAULT_TASKS;
 use crate::package;
-use crate::problem::{CheckerChoice, LARGEST_INPUT, Problem, Protocol, scratch_file_name};
+use crate::problem::{CheckerChoice, Helper, LARGEST_INPUT, Problem, Protocol, scratch_file_name};
 use crate::units::{parse_size, parse_time};
 
 #[derive(Args)]
 pub struct ProblemOption {
-    /// A bundled problem's name, or a folder with a problem.toml or just tests [default: .]
+    /// A bundled name, or a folder or zip: a problem.toml, an ICPC or Polygon package, or just tests [default: .]
     #[arg(short, long, value_name = "PROBLEM", allow_hyphen_values = true)]
     pub problem: Option<PathBuf>,
 }
@@ -26,6 +26,11 @@ impl ProblemOption {
 
     pub fn load(&self) -> Result<Problem> {
         package::load(self.path())
+    }
+
+    /// With an interactor, inputs need no answer files.
+    pub fn load_for(&self, options: &JudgeOptions) -> Result<Problem> {
+        package::load_interactive(self.path(), options.check.interactor()?)
     }
 }
 
@@ -45,7 +50,10 @@ pub struct CheckOptions {
     /// tokens, lines, exact, float:1e-6 or a program [default: the problem's, else tokens]
     #[arg(long, value_name = "CHECKER")]
     checker: Option<PathBuf>,
-    /// How a checker program is called [default: testlib]
+    /// A program that talks with the one being judged
+    #[arg(long, value_name = "PROGRAM")]
+    interactor: Option<PathBuf>,
+    /// How a checker or interactor is called [default: testlib]
     #[arg(long, value_name = "PROTOCOL")]
     checker_protocol: Option<Protocol>,
     /// Accept any letter case
@@ -57,12 +65,20 @@ pub struct CheckOptions {
 }
 
 impl CheckOptions {
+    fn interactor(&self) -> Result<Option<Helper>> {
+        let parse = |line: &PathBuf| Helper::parse(line, Path::new("")).or_usage(|| "--interactor");
+        self.interactor.as_ref().map(parse).transpose()
+    }
+
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let choice = self
             .checker
             .as_ref()
             .map(|name| CheckerChoice::parse(name, Path::new("")));
-        problem.choose_checker(choice.transpose().or_usage(|| "--checker")?);
+        if let Some(choice) = choice.transpose().or_usage(|| "--checker")? {
+            problem.replace_checker(choice);
+        }
+        problem.parts.interactor = self.interactor()?.or(problem.parts.interactor.take());
         problem.parts.protocol = self.checker_protocol.unwrap_or(problem.parts.protocol);
         problem.checker.ignore_case |= self.ignore_case;
         problem.exact_bytes |= self.exact_bytes;

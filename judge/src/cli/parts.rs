@@ -72,7 +72,9 @@ impl FormatOptions {
             );
             parts.generator = None;
         }
-        parts.validator = helper("--validator", &self.validator)?.or(parts.validator.take());
+        if let Some(validator) = helper("--validator", &self.validator)? {
+            parts.validators = vec![validator];
+        }
         Ok(())
     }
 }

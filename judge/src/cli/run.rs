@@ -15,7 +15,7 @@ use crate::package;
 use crate::program::Program;
 use crate::report::terminal::{Detail, Watcher};
 use crate::report::{self, json, terminal};
-use crate::run::{Extent, Plan};
+use crate::run::{Diagnosis, Extent, Plan};
 use crate::verdict::Verdict;
 
 /// Judge programs on a problem's tests
@@ -81,7 +81,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
 fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Status> {
     let mut problem = match args.random.random {
         Some(_) => package::load_recipes(args.problem.path())?,
-        None => args.problem.load()?,
+        None => args.problem.load_for(&args.judging)?,
     };
     let seed = args
         .random
@@ -120,7 +120,7 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
             Extent::Needed
         },
         patience: 1.0,
-        diagnoses: true,
+        diagnosis: Diagnosis::Kept,
     };
     let submissions = crate::run::run(setup.bench(&events)?, &programs, plan)?;
     watcher.finish();

@@ -3,20 +3,26 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::options::{JudgeOptions, MachineOptions, SandboxChoice};
 use crate::bench::{Bench, Helpers};
 use crate::error::{Context, Error, Result};
-use crate::evaluate::{CheckerProgram, Rules};
-use crate::event::{Event, Events};
+use crate::evaluate::Rules;
+use crate::event::{Event, Events, Submission};
 use crate::executor::Executor;
 use crate::problem::Problem;
 use crate::program::{Builder, Languages, Program};
 use crate::report::terminal::Watcher;
 use crate::sandbox::Tier;
 use crate::store::Store;
+use crate::units;
+use crate::verify::{Inference, infer_time_limit};
+
+/// DOMjudge's.
+const LIMIT_WITHOUT_EXAMPLES: Duration = Duration::from_secs(10);
 
 pub struct Setup {
     pub problem: Problem,
@@ -29,9 +35,7 @@ pub struct Setup {
 
 impl Setup {
     pub fn open(problem: Problem, options: &JudgeOptions) -> Result<Self> {
-        let watcher = Watcher::start();
-        let executor = executor(options.machine.sandbox, &options.machine, &watcher)?;
-        Self::new(problem, executor.into(), watcher.into()).ready_to_judge(options)
+        Self::start(problem, options.machine.sandbox, &options.machine)?.ready_to_judge(options)
     }
 
     /// Another problem, on the same workers.
@@ -39,7 +43,28 @@ impl Setup {
         Self::new(problem, self.executor.clone(), self.watcher.clone()).ready_to_judge(options)
     }
 
+    /// Also gives the examples that were run afresh to infer the time limit.
+    pub fn for_verifying(
+        problem: Problem,
+        options: &JudgeOptions,
+    ) -> Result<(Self, Vec<Submission>)> {
+        let mut setup = Self::start(problem, options.machine.sandbox, &options.machine)?;
+        setup.apply(options)?;
+        let timed = setup.close_time_limit(true)?;
+        Ok((setup, timed))
+    }
+
     fn ready_to_judge(mut self, options: &JudgeOptions) -> Result<Self> {
+        for feature in &self.problem.unchecked {
+            self.watcher
+                .on(Event::Warning(&format!("not checked: {feature}")));
+        }
+        self.apply(options)?;
+        self.problem.require_no_obstacle()?;
+        self.close_time_limit(false).map(|_| self)
+    }
+
+    fn apply(&mut self, options: &JudgeOptions) -> Result<()> {
         let problem = &mut self.problem;
         options.check.apply(problem)?;
         problem.limits.replace(
@@ -47,6 +72,7 @@ impl Setup {
             options.memory_limit,
             options.output_limit,
         );
+        problem.timing.is_open &= options.time_limit.is_none();
         problem.reads = options.reads.clone().or(problem.reads.take());
         problem.writes = options.writes.clone().or(problem.writes.take());
         self.rules = Rules {
@@ -59,18 +85,59 @@ impl Setup {
         for name in factors.chain(&options.language) {
             self.executor.builder.languages.named(name)?;
         }
-        if let Some(helper) = self.problem.parts.checker.clone() {
-            let program = self
-                .bench(&|event| self.watcher.on(event))?
-                .build_helper(&helper)?;
-            let protocol = self.problem.parts.protocol;
-            self.rules.checker_program = Some(CheckerProgram {
-                helper,
-                program,
-                protocol,
-            });
+        self.build_checkers()
+    }
+
+    fn build_checkers(&mut self) -> Result<()> {
+        let parts = &self.problem.parts;
+        let helpers: Vec<_> = parts.checkers.iter().chain(&parts.interactor).collect();
+        if helpers.is_empty() {
+            return Ok(());
         }
-        Ok(self)
+        let events = |event: Event| self.watcher.on(event);
+        let bench = self.bench(&events)?;
+        if let Some(hindrance) = helpers.iter().find_map(|helper| bench.hindrance(helper)) {
+            self.problem.obstacle = Some(hindrance);
+            return Ok(());
+        }
+        let mut programs = self
+            .executor
+            .map(&helpers, |helper| bench.build_checker(helper))?;
+        self.rules.interactor = programs.pop_if(|_| parts.interactor.is_some());
+        self.rules.checker_programs = programs;
+        Ok(())
+    }
+
+    fn close_time_limit(&mut self, afresh: bool) -> Result<Vec<Submission>> {
+        let problem = &self.problem;
+        if !problem.timing.is_open || problem.obstacle.is_some() || problem.tests.is_empty() {
+            return Ok(Vec::new());
+        }
+        let events = |event: Event| match event {
+            Event::Progress(status) => self.watcher.on(Event::Progress(&|| {
+                format!("inferring the time limit: {}", status())
+            })),
+            event => self.watcher.on(event),
+        };
+        let Inference { limit, timed } = infer_time_limit(self.bench(&events)?, afresh)?;
+        let (limit, reason) = match limit {
+            Some((limit, slowest)) => (limit, format!("inferred from {slowest}")),
+            None => (
+                LIMIT_WITHOUT_EXAMPLES,
+                "since no accepted submission can be run to infer one".into(),
+            ),
+        };
+        self.watcher.note(&format!(
+            "the time limit of {} is {}, {reason}; --time-limit sets another",
+            problem.place(),
+            units::time(limit)
+        ));
+        (
+            self.problem.limits.cpu,
+            self.rules.limits.cpu,
+            self.problem.timing.is_open,
+        ) = (limit, limit, false);
+        Ok(timed)
     }
 
     /// For a command that judges nothing, and so needs a sandbox only for the setter's programs.
@@ -79,6 +146,15 @@ impl Setup {
             Some(_) => options.sandbox,
             None => SandboxChoice::None,
         };
+        let mut setup = Self::start(problem, sandbox, options)?;
+        // The answer to an input may be what a reference leaves after its dialogue.
+        if setup.problem.parts.interactor.is_some() || setup.problem.conduct.passes > 1 {
+            setup.build_checkers()?;
+        }
+        Ok(setup)
+    }
+
+    fn start(problem: Problem, sandbox: SandboxChoice, options: &MachineOptions) -> Result<Self> {
         let watcher = Watcher::start();
         let executor = executor(sandbox, options, &watcher)?;
         Ok(Self::new(problem, executor.into(), watcher.into()))

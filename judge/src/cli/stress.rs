@@ -130,13 +130,13 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
         .ok()
         .map(|source| search(source, &InputOptions::default()))
         .transpose()?;
-    if search.is_none() && !problem.parts.can_validate() {
-        return Err(problem.lacks("way to keep an input legal", "--spec or --validator"));
-    }
     // A fixed seed, so that the command repeats itself.
     let search = search.map(|search| Search { seed: 0, ..search });
     let events = |event: Event| setup.watcher.on(event);
     let bench = setup.bench(&events)?;
+    if search.is_none() && !bench.can_validate() {
+        return Err(problem.lacks("way to keep an input legal", "--spec or --validator"));
+    }
     let input = (bench.made_legal(&input, None, &interrupt::requested)?).or_usage(|| {
         format!(
             "{} is not a legal input, so failing it is no fault",

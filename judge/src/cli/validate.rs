@@ -43,6 +43,15 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     let setup = Setup::for_setting(problem, &args.machine)?;
     let (parts, watcher) = (&setup.problem.parts, &setup.watcher);
     let events = |event: Event| watcher.on(event);
+    let bench = setup.bench(&events)?;
+    for missing in bench.missing_validators() {
+        watcher.on(Event::Warning(&format!("not checked: {missing}")));
+    }
+    if !bench.can_validate() {
+        return Err(setup
+            .problem
+            .lacks("validator that can be run here", "--spec or --validator"));
+    }
     let (mut results, mut all_legal) = (Vec::new(), true);
     for file in &args.files {
         let input = Blob::from(input_file(file)?);

@@ -10,7 +10,9 @@ use crate::verify::verify;
 
 /// Check a whole problem: its tests, and the verdicts of its example submissions
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge verify -p dicey-maze")]
+#[command(
+    after_help = "Examples:\n  judge verify -p dicey-maze\n  judge verify -p contest/hello.zip"
+)]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemOption,
@@ -23,9 +25,10 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let reason = "verify takes each submission's language from its extension; drop --language";
         return Err(Error::Usage(reason.into()));
     }
-    let setup = Setup::open(args.problem.load()?, &args.judging)?;
+    let (setup, timed) =
+        Setup::for_verifying(args.problem.load_for(&args.judging)?, &args.judging)?;
     let events = |event: Event| setup.watcher.on(event);
-    let verification = verify(setup.bench(&events)?)?;
+    let verification = verify(setup.bench(&events)?, timed)?;
     setup.watcher.finish();
     if as_json {
         json::verification(&setup.problem, setup.tier(), &verification)?;
@@ -40,7 +43,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         match verification
             .examples
             .iter()
-            .any(|example| example.0.has_judge_error())
+            .any(|example| example.submission.has_judge_error())
         {
             true => Status::JudgeError,
             false => Status::of(verification.passed()),

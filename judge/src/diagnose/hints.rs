@@ -38,6 +38,10 @@ const KNOWN_MESSAGES: [(&str, &str); 5] = [
 pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
     let Evidence { run, output, .. } = evidence;
     let rules = subject.rules;
+    let checker = rules
+        .checker
+        .given(&subject.extras.checker_arguments)
+        .unwrap_or(rules.checker);
     let mut hints = Vec::new();
 
     if !evidence.read_standard_input
@@ -61,10 +65,12 @@ pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<S
     }
     let answer = evidence.answer.as_ref().filter(|_| output.len() > 0);
     if let Some((difference, answer)) = evidence.difference.zip(answer) {
-        let hint = check::hint(rules.checker, answer, output, difference);
+        let hint = check::hint(checker, answer, output, difference);
         hints.extend(hint.ok().flatten());
     }
-    if run.stop == Some(Stop::Wall) {
+    if run.stop == Some(Stop::Wall) && rules.interactor.is_some() {
+        hints.push("it and the interactor wait for each other; flush after every line, as with fflush(stdout), endl or print(flush=True)".into());
+    } else if run.stop == Some(Stop::Wall) {
         hints.push("it waits rather than computes: look for a sleep, a pause or a deadlock".into());
     }
     if run.peak_stack_bytes > rules.limits.memory_bytes / 2 {
@@ -93,12 +99,17 @@ pub fn for_run(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Vec<S
     if subject.program.is_command() && signs.iter().any(|sign| mentions(&said, sign)) {
         hints.push("a command starts in an empty folder and sees only the files that its arguments name, as in `-- java -cp out Main`".into());
     }
+    if rules.conduct.forbids_files && mentions(&said, "Permission denied") {
+        hints.push("this problem does not let programs write files".into());
+    }
     if verdict == Verdict::RuntimeError {
         let known = KNOWN_MESSAGES
             .iter()
             .filter(|(sign, _)| mentions(&said, sign));
         hints.extend(known.map(|(_, hint)| hint.to_string()));
-        let compared = answer.map(|answer| rules.checker.compare(answer, output));
+        let compared = answer
+            .filter(|_| !rules.is_dialogue())
+            .map(|answer| checker.compare(answer, output));
         if matches!(compared, Some(Ok(None))) {
             hints.push("its output is right, but a program must also exit with code 0".into());
         }

@@ -16,8 +16,9 @@ pub use hints::for_compile_error;
 use crate::bench::Bench;
 use crate::blob::Blob;
 use crate::error::Result;
-use crate::evaluate::{Evidence, Outcome, Rules};
+use crate::evaluate::{Evidence, Job, Outcome, Rules};
 use crate::executor::Executor;
+use crate::problem::Extras;
 use crate::program::Runnable;
 use crate::store::{Key, Store};
 use crate::verdict::Verdict;
@@ -44,7 +45,9 @@ pub struct Subject<'a> {
     pub executor: &'a Executor,
     pub program: &'a Runnable,
     pub rules: &'a Rules,
+    pub extras: &'a Extras,
     pub model: Option<&'a dyn Model>,
+    pub keeps_files: bool,
 }
 
 impl<'a> Subject<'a> {
@@ -54,6 +57,8 @@ impl<'a> Subject<'a> {
             executor: bench.executor,
             program,
             rules: bench.rules,
+            extras: &bench.rules.usual_extras,
+            keeps_files: true,
             // Its pictures and explanations assume its own answers.
             model: parts.model().filter(|_| parts.reference.is_none()),
         }
@@ -77,6 +82,13 @@ pub fn diagnose(subject: Subject, outcome: Outcome) -> Option<Failure> {
         .model
         .and_then(|model| board::find(subject, model, verdict, &evidence));
     let mut hints = hints::for_run(subject, verdict, &evidence);
+    if subject.rules.interactor.is_some() && evidence.transcript.is_none() {
+        evidence.transcript = listen_again(subject, verdict, &evidence);
+        hints.push(match evidence.transcript {
+            Some(_) => "the transcript is of a second run, since a long dialogue is first judged unrecorded".into(),
+            None => "there is no transcript: a long dialogue is judged unrecorded, and a second run did not fail alike".into(),
+        });
+    }
     if board.as_ref().is_some_and(|board| board.passes_alone) {
         hints.push("this board passes alone, so something is left over from an earlier one".into());
     }
@@ -89,9 +101,29 @@ pub fn diagnose(subject: Subject, outcome: Outcome) -> Option<Failure> {
         stderr,
         board,
         hints,
-        kept: keep(&subject.executor.builder.store, &evidence).ok(),
+        kept: subject
+            .keeps_files
+            .then(|| keep(&subject.executor.builder.store, &evidence).ok())
+            .flatten(),
         evidence,
     })
+}
+
+fn listen_again(subject: Subject, verdict: Verdict, evidence: &Evidence) -> Option<Blob> {
+    let job = Job {
+        extras: subject.extras,
+        insists_on_transcript: true,
+        ..Job::new(
+            subject.program,
+            subject.rules,
+            (evidence.input.clone(), evidence.answer.clone()),
+        )
+    };
+    let outcome = subject.executor.judge_once(&job).ok()?;
+    outcome
+        .evidence
+        .filter(|_| outcome.verdict == verdict)?
+        .transcript
 }
 
 impl Failure {
@@ -112,14 +144,20 @@ impl Failure {
 
 fn keep(store: &Store, evidence: &Evidence) -> Result<PathBuf> {
     let nothing = Blob::default();
-    let files: [(&str, &Blob); 4] = [
+    let mut files: Vec<(&str, &Blob)> = vec![
         ("input.txt", &evidence.input),
         ("answer.txt", evidence.answer.as_ref().unwrap_or(&nothing)),
         ("output.txt", &evidence.output),
         ("stderr.txt", &evidence.run.stderr),
     ];
+    files.extend(
+        evidence
+            .transcript
+            .as_ref()
+            .map(|blob| ("transcript.txt", blob)),
+    );
     let mut key = Key::default().with("failure");
-    for (_, blob) in files {
+    for (_, blob) in &files {
         key = key.with(blob.hash()?.as_bytes());
     }
     let write = |folder: &std::path::Path| {

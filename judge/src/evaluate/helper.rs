@@ -1,31 +1,37 @@
-//! Runs a setter's program: a generator, validator, reference or checker. It is confined like any
-//! other, with limits of its own.
+//! Runs a setter's program: a generator, validator, reference, checker or interactor. It is
+//! confined like any other, with limits of its own.
 
 use std::fs::{self, File};
+use std::io;
 use std::os::fd::AsFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use walkdir::WalkDir;
+
+use super::Cancelled;
 use crate::blob::{Blob, memory_file};
 use crate::error::{Context, Result};
 use crate::program::Runnable;
-use crate::sandbox::{Exit, Limits, Measurement, Stop, Streams};
+use crate::sandbox::{Command, Exit, Lease, Limits, Measurement, Pipes, Stop, Streams};
 use crate::text::escape_lines;
 use crate::units::{self, MIB};
 
 pub const USUAL_TIME: Duration = Duration::from_secs(30);
-const MEMORY_BYTES: u64 = 2048 * MIB;
+pub const MEMORY_BYTES: u64 = 2048 * MIB;
 const OUTPUT_BYTES: u64 = 1024 * MIB;
 const SHOWN_LINES: usize = 12;
+const MOST_FEEDBACK_FILES: usize = 256;
 
 pub struct Call<'a> {
     pub program: &'a Runnable,
-    pub arguments: &'a [String],
-    pub input: &'a Blob,
+    pub arguments: Vec<String>,
     /// To put in its scratch folder.
-    pub files: &'a [(&'a Path, &'a Blob)],
+    pub files: Vec<(PathBuf, Blob)>,
     /// A file that, if the program leaves it, counts in place of standard output.
     pub result: Option<&'a Path>,
+    /// A folder to make for it, and to collect afterwards.
+    pub feedback: Option<&'a Path>,
     pub cpu: Duration,
 }
 
@@ -34,64 +40,128 @@ pub struct Reply {
     pub output: Blob,
     /// Its standard error, with the user's names for its files.
     pub said: Vec<u8>,
+    /// By their paths from the scratch folder.
+    pub feedback: Vec<(PathBuf, Blob)>,
 }
 
-impl Call<'_> {
-    pub fn run(&self, cancelled: &dyn Fn() -> bool) -> Result<Reply> {
-        let preparing = || "cannot give a setter's program its files";
+impl<'a> Call<'a> {
+    pub fn new(program: &'a Runnable, arguments: Vec<String>, cpu: Duration) -> Self {
+        Self {
+            program,
+            arguments,
+            files: Vec::new(),
+            result: None,
+            feedback: None,
+            cpu,
+        }
+    }
+
+    pub fn run(&self, input: &Blob, cancelled: Cancelled) -> Result<Reply> {
+        let mut cell = self.enter()?;
+        let input = input.to_sealed_file().or_judge(preparing)?;
+        let printed = memory_file().or_judge(preparing)?;
+        let streams = Streams {
+            input: input.as_fd(),
+            output: printed.as_fd(),
+        };
+        let run = cell.run(&self.command(), self.limits(), streams, cancelled)?;
+        let printed =
+            Blob::of_file(printed).or_judge(|| "cannot read a setter's program's output")?;
+        Ok(self.reply(cell, run, printed))
+    }
+
+    /// `waiting` is how long its partner may keep it idle.
+    pub fn run_piped(
+        &self,
+        pipes: Pipes,
+        waiting: Duration,
+        cancelled: Cancelled,
+    ) -> Result<Reply> {
+        let (mut cell, limits) = (self.enter()?, self.limits());
+        let limits = Limits {
+            wall: limits.wall + waiting,
+            ..limits
+        };
+        let run = cell.run_piped(&self.command(), limits, pipes, cancelled)?;
+        Ok(self.reply(cell, run, Blob::default()))
+    }
+
+    fn enter(&self) -> Result<Lease<'a>> {
         let given: u64 = self.files.iter().map(|file| file.1.len()).sum();
         // In whole steps, so that most runs can have the scratch folder as it is.
         let mut cell = self
             .program
             .jail
             .enter(OUTPUT_BYTES + given.next_multiple_of(OUTPUT_BYTES))?;
-        for (name, target) in &self.program.links {
-            std::os::unix::fs::symlink(target, cell.scratch().join(name)).or_judge(preparing)?;
+        for (name, blob) in &self.files {
+            place(&cell.scratch(), name, blob).or_judge(preparing)?;
         }
-        for (name, blob) in self.files {
-            let file = File::create_new(cell.scratch().join(name));
-            file.and_then(|file| blob.write_to(file))
-                .or_judge(preparing)?;
-        }
-        if let Some(folder) = self.result.and_then(Path::parent) {
+        if let Some(folder) = self.feedback {
             fs::create_dir_all(cell.scratch().join(folder)).or_judge(preparing)?;
         }
-        let input = self.input.to_sealed_file().or_judge(preparing)?;
-        let printed = memory_file().or_judge(preparing)?;
-        let streams = Streams {
-            input: input.as_fd(),
-            output: printed.as_fd(),
-        };
+        if !self.program.links.is_empty() {
+            self.program
+                .link_into(&cell.scratch(), self.result)
+                .or_judge(preparing)?;
+        }
+        Ok(cell)
+    }
+
+    fn command(&self) -> Command {
         let mut command = self.program.command(MEMORY_BYTES);
         command
             .arguments
             .extend(self.arguments.iter().map(Into::into));
-        let limits = Limits {
+        command
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
             cpu: self.cpu,
             wall: 2 * self.cpu + Duration::from_secs(1),
             memory_bytes: MEMORY_BYTES + self.program.memory_overhead(),
             stack_bytes: MEMORY_BYTES / 2,
             output_bytes: OUTPUT_BYTES,
             tasks: super::DEFAULT_TASKS,
-        };
-        let run = cell.run(&command, limits, streams, cancelled)?;
-        let mut left = |name: &Path| {
-            let scratch = cell.scratch();
-            let folder = name
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty());
-            let is_behind_link = folder.is_some_and(|folder| scratch.join(folder).is_symlink());
-            Blob::of_untrusted(&scratch.join(name)).filter(|_| !is_behind_link)
-        };
-        let output = match self.result.and_then(&mut left) {
-            Some(file) => file,
-            None => {
-                Blob::of_file(printed).or_judge(|| "cannot read a setter's program's output")?
-            }
-        };
-        let said = self.program.with_own_names(run.stderr.both_ends());
-        Ok(Reply { run, output, said })
+        }
     }
+
+    fn reply(&self, mut cell: Lease, run: Measurement, printed: Blob) -> Reply {
+        let left = self
+            .result
+            .and_then(|name| Blob::of_untrusted(&cell.scratch().join(name)));
+        let mut collect = |folder: &Path| {
+            let entries = WalkDir::new(cell.scratch().join(folder)).follow_root_links(false);
+            let files = entries.into_iter().flatten().filter_map(|entry| {
+                Some((
+                    folder.join(entry.relative_path()),
+                    Blob::of_untrusted(entry.path())?,
+                ))
+            });
+            files.take(MOST_FEEDBACK_FILES).collect()
+        };
+        Reply {
+            output: left.unwrap_or(printed),
+            said: self.program.with_own_names(run.stderr.both_ends()),
+            feedback: self.feedback.map(&mut collect).unwrap_or_default(),
+            run,
+        }
+    }
+}
+
+/// Writes a file in a scratch folder that no program has touched yet.
+pub(super) fn place(scratch: &Path, name: &Path, blob: &Blob) -> io::Result<()> {
+    if let Some(folder) = name
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+    {
+        fs::create_dir_all(scratch.join(folder))?;
+    }
+    blob.write_to(File::create(scratch.join(name))?)
+}
+
+fn preparing() -> &'static str {
+    "cannot give a setter's program its files"
 }
 
 impl Reply {
@@ -111,13 +181,13 @@ impl Reply {
     /// How it ended, and the last that it said.
     pub fn trouble(&self) -> String {
         let ending = match self.run.stop {
-            Some(Stop::Cpu | Stop::Wall) => {
+            Some(Stop::Cpu | Stop::Wall | Stop::Cancelled) => {
                 format!("it was stopped after {}", units::time(self.run.wall))
             }
             Some(Stop::Memory) => format!("it used over {}", units::size(MEMORY_BYTES)),
             Some(Stop::Tasks) => "it started too many processes".into(),
             Some(_) => format!("it wrote over {}", units::size(OUTPUT_BYTES)),
-            None => super::describe_exit(self.run.exit),
+            None => super::limits::describe_exit(self.run.exit),
         };
         let said = escape_lines(&self.said);
         let lines: Vec<&str> = said.lines().collect();

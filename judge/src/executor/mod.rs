@@ -15,7 +15,7 @@ use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::evaluate::{Job, Outcome, Rules, evaluate};
 use crate::interrupt;
-use crate::program::{Builder, Language, Runnable};
+use crate::program::{Builder, Language, Program, Runnable};
 use crate::text::escape_lines;
 use crate::verdict::Verdict;
 
@@ -63,6 +63,10 @@ impl Executor {
 
     pub fn workers(&self) -> usize {
         self.pool.current_num_threads()
+    }
+
+    pub fn require_toolchain(&self, program: &Program) -> Result<()> {
+        self.builder.require_toolchain(program)
     }
 
     pub fn map<I: Sync, T: Send>(

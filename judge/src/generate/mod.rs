@@ -178,12 +178,7 @@ impl Writer<'_> {
         };
         self.fill(&mut input, &text)?;
         // A checker that decides alone gets an empty answer.
-        let empty = bench
-            .problem
-            .parts
-            .checker
-            .as_ref()
-            .map(|_| Blob::default());
+        let empty = bench.problem.parts.can_decide_alone().then(Blob::default);
         match bench.make_answer(test, &text, cancelled)?.or(empty) {
             Some(text) => self.fill(&mut answer, &text).map(|()| vec![answer, input]),
             None => Ok(vec![input]),

@@ -1,8 +1,11 @@
 //! Loads whatever `--problem` names into one [`Problem`].
 
+mod icpc;
 pub mod manifest;
 mod native;
 mod pairs;
+mod plain;
+mod polygon;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -12,27 +15,51 @@ use tumble_problems::BUNDLED;
 pub use native::SETTINGS_FILE;
 
 use self::tree::Tree;
+use crate::archive;
 use crate::error::{Error, Result, suggestion};
-use crate::problem::{Problem, Test};
+use crate::problem::{Helper, Problem};
+use crate::store::Store;
 use crate::text::escape_path;
 
 /// Where `gen` writes, within a problem's folder or the current one.
 pub const TESTCASES: &str = "testcases";
+/// A folder with one of these is a whole problem.
+const MARKS: [&str; 4] = [
+    SETTINGS_FILE,
+    polygon::FILE,
+    icpc::FILE,
+    icpc::DOMJUDGE_FILE,
+];
 
-/// Judging these as plain tests would ignore their checkers and limits, and so give wrong verdicts.
-const UNSUPPORTED: [(&str, &str); 2] = [("problem.yaml", "ICPC"), ("problem.xml", "Polygon")];
+#[derive(PartialEq, Eq)]
+enum Format {
+    Native,
+    Icpc,
+    Polygon,
+    Plain,
+}
 
 /// A bundled name counts before a folder of that name, which can be written `./NAME`.
 pub fn load(name: &Path) -> Result<Problem> {
+    load_interactive(name, None)
+}
+
+/// With an interactor in place of the problem's own, if one is given.
+pub fn load_interactive(name: &Path, interactor: Option<Helper>) -> Result<Problem> {
     let (mut problem, tree) = open(name)?;
+    problem.parts.interactor = interactor;
+    match format_of(&tree) {
+        Format::Native => {
+            let claimed = native::load(&mut problem, &tree)?;
+            if tree.root != Path::new("") {
+                native::add_stored_tests(&mut problem, &tree, &claimed)?;
+            }
+        }
+        Format::Plain => plain::add_tests(&mut problem, &tree)?,
+        format => return import(problem, &tree, format),
+    }
     if problem.folder.is_none() {
-        native::load(&mut problem, &tree)?;
-        add_saved_tests(&mut problem)?;
-    } else if tree.get(SETTINGS_FILE).is_some() {
-        let claimed = native::load(&mut problem, &tree)?;
-        native::add_stored_tests(&mut problem, &tree, &claimed)?;
-    } else {
-        add_plain_tests(&mut problem, &tree)?;
+        plain::add_saved_tests(&mut problem)?;
     }
     Ok(problem)
 }
@@ -40,120 +67,103 @@ pub fn load(name: &Path) -> Result<Problem> {
 /// Without the loose and written test files, for commands that a half-finished one must not stop.
 pub fn load_recipes(name: &Path) -> Result<Problem> {
     let id = name.to_string_lossy();
-    if name.is_dir() && !BUNDLED.contains(&&*id) && !name.join(SETTINGS_FILE).exists() {
+    if name.is_dir() && !BUNDLED.contains(&&*id) && !is_marked(name) {
         return Ok(Problem::new(id.into(), Some(name.to_owned())));
     }
     let (mut problem, tree) = open(name)?;
-    native::load(&mut problem, &tree)?;
+    match format_of(&tree) {
+        Format::Native => native::load(&mut problem, &tree).map(|_| problem),
+        Format::Plain => Ok(problem),
+        format => import(problem, &tree, format),
+    }
+}
+
+fn import(mut problem: Problem, tree: &Tree, format: Format) -> Result<Problem> {
+    (problem.is_imported, problem.folder) = (true, None);
+    let given = problem.parts.interactor.take();
+    match format {
+        Format::Icpc => icpc::load(&mut problem, tree)?,
+        _ => polygon::load(&mut problem, tree)?,
+    }
+    problem.parts.interactor = given.or(problem.parts.interactor);
     Ok(problem)
 }
 
+fn format_of(tree: &Tree) -> Format {
+    let has = |file| tree.get(file).is_some();
+    // Hydro's exports have a problem.yaml of their own kind.
+    let is_hydro = tree.has_folder("testdata") && !tree.has_folder("data");
+    if has(SETTINGS_FILE) {
+        Format::Native
+    } else if has(polygon::FILE) {
+        Format::Polygon
+    } else if !is_hydro && (has(icpc::FILE) || has(icpc::DOMJUDGE_FILE) && tree.has_folder("data"))
+    {
+        Format::Icpc
+    } else {
+        Format::Plain
+    }
+}
+
+fn is_marked(folder: &Path) -> bool {
+    MARKS.iter().any(|mark| folder.join(mark).is_file())
+}
+
 fn open(name: &Path) -> Result<(Problem, Tree)> {
-    let id = name.to_string_lossy().into_owned();
-    let (mut problem, tree) = match tumble_problems::bundled_files(&id) {
-        Some(files) => (Problem::new(id, None), Tree::of_bundled(files)),
-        None => (Problem::new(id, Some(name.to_owned())), list_folder(name)?),
+    let (id, shown) = (name.to_string_lossy().into_owned(), escape_path(name));
+    let mut problem = Problem::new(id, None);
+    let tree = if let Some(files) = tumble_problems::bundled_files(&problem.id) {
+        Tree::of_bundled(files)
+    } else if name.is_dir() {
+        problem.folder = Some(name.to_owned());
+        Tree::of_folder(name, name)?
+    } else if archive::is_zip(name) {
+        let unpacked = problem
+            .unpacked
+            .insert(archive::unpack(name, &Store::open()?)?);
+        Tree::of_folder(&inside_wrapping(unpacked.root.clone()), name)?
+    } else if name.exists() {
+        return Err(Error::Usage(format!(
+            "{shown} is not a zip; -p takes a folder, a zip or a bundled name"
+        )));
+    } else {
+        return Err(Error::Usage(format!(
+            "there is no folder or bundled problem {shown}; the bundled ones are {}{}",
+            BUNDLED.join(" and "),
+            suggestion(&shown, BUNDLED)
+        )));
     };
     problem.statement = tree.get("statement.md").cloned();
-    if tree.get(SETTINGS_FILE).is_none() {
-        refuse_other_formats(&problem, &tree)?;
-    }
     Ok((problem, tree))
 }
 
-fn list_folder(name: &Path) -> Result<Tree> {
-    let shown = escape_path(name);
-    if !name.is_dir() {
-        return Err(Error::Usage(match name.exists() {
-            true => format!(
-                "{shown} is a file; -p takes a folder (unpack a zip first) or a bundled name"
-            ),
-            false => format!(
-                "there is no folder or bundled problem {shown}; the bundled ones are {}{}",
-                BUNDLED.join(" and "),
-                suggestion(&shown, BUNDLED)
-            ),
-        }));
-    }
-    Tree::of_folder(name)
-}
-
-fn refuse_other_formats(problem: &Problem, tree: &Tree) -> Result<()> {
-    if let Some((file, format)) = UNSUPPORTED
-        .iter()
-        .find(|(file, _)| tree.get(file).is_some())
-    {
-        return Err(Error::Usage(format!(
-            "{} holds {file}, and this version cannot read {format} packages; to judge its tests \
-             with a built-in checker, point -p at the folder that holds them",
-            problem.place()
-        )));
-    }
-    Ok(())
-}
-
-/// A folder with a `problem.toml` is another problem, and its tests are not this one's.
-fn add_plain_tests(problem: &mut Problem, tree: &Tree) -> Result<()> {
-    let marks = [SETTINGS_FILE, manifest::FILE];
-    let marked = tree
-        .names()
-        .flat_map(|name| marks.map(|mark| name.strip_suffix(mark)))
-        .flatten();
-    // What `gen` wrote for a bundled problem is that problem's too.
-    let is_other = |folder: &&str| match tree.get(&format!("{folder}{SETTINGS_FILE}")) {
-        Some(_) => folder.ends_with('/'),
-        None => BUNDLED
-            .iter()
-            .any(|name| folder.ends_with(&format!("{name}/"))),
-    };
-    let inner: Vec<&str> = marked.filter(is_other).collect();
-    let is_own = |file: &str| !inner.iter().any(|folder| file.starts_with(folder));
-    problem.tests = pairs::find(tree, is_own, &mut problem.remarks)?;
-    match inner.first() {
-        Some(folder) if problem.tests.is_empty() => Err(Error::Usage(format!(
-            "{} holds whole problems, such as {folder}; choose one with -p",
-            problem.place()
-        ))),
-        Some(folder) => {
-            problem.remarks.push(format!(
-                "{} is a problem of its own, so its tests are left out",
-                tree.place(folder)
-            ));
-            Ok(())
+/// People zip a problem's folder as often as its contents.
+fn inside_wrapping(mut folder: PathBuf) -> PathBuf {
+    while !is_marked(&folder) {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let mut entries: Vec<_> = entries
+            .filter(|entry| {
+                !matches!(
+                    entry.file_name().as_encoded_bytes(),
+                    [b'.', ..] | b"__MACOSX"
+                )
+            })
+            .collect();
+        if entries.len() > 1 {
+            entries.retain(|entry| is_marked(&entry.path()));
         }
-        None => Ok(()),
+        match &entries[..] {
+            [only] if only.file_type().is_ok_and(|kind| kind.is_dir()) => folder = only.path(),
+            _ => break,
+        }
     }
+    folder
 }
 
-/// Where the problem's generated tests are written.
+/// Where the problem's generated and saved tests are written.
 pub fn testcases_folder(problem: &Problem) -> PathBuf {
     match &problem.folder {
         Some(folder) => folder.join(TESTCASES),
-        None => Path::new(TESTCASES).join(&problem.id),
+        None => Path::new(TESTCASES).join(Path::new(&problem.id).file_stem().unwrap_or_default()),
     }
-}
-
-/// A bundled problem has no folder to keep a user's own tests in, so they go beside `gen`'s.
-fn add_saved_tests(problem: &mut Problem) -> Result<()> {
-    let folder = testcases_folder(problem);
-    if !folder.is_dir() {
-        return Ok(());
-    }
-    let generated = manifest::read(&folder)?.unwrap_or_default();
-    let tree = Tree::of_folder(&folder)?;
-    let is_saved = |file: &str| !generated.files.contains_key(file);
-    let mut saved = pairs::find(&tree, is_saved, &mut problem.remarks)?;
-    let is_bundled = |saved: &Test| problem.tests.iter().any(|test| test.name == saved.name);
-    saved.retain(|test| !is_bundled(test));
-    if !saved.is_empty() {
-        let (count, folder) = (
-            crate::units::count(saved.len(), "test"),
-            escape_path(folder),
-        );
-        problem
-            .remarks
-            .push(format!("also using {count} of your own from {folder}"));
-    }
-    problem.tests.extend(saved);
-    Ok(())
 }

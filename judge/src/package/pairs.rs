@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::tree::Tree;
 use crate::blob::{Cleaning, Data};
 use crate::error::{Error, Result};
-use crate::problem::Test;
+use crate::problem::{Problem, Test};
 use crate::text::natural_order;
 
 /// Build tools' templates also end in `.in`.
@@ -24,7 +24,7 @@ struct Naming {
 pub fn find(
     tree: &Tree,
     wanted: impl Fn(&str) -> bool,
-    remarks: &mut Vec<String>,
+    problem: &mut Problem,
 ) -> Result<Vec<Test>> {
     let finder = Finder::new(tree);
     let (mut tests, mut used, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
@@ -45,6 +45,11 @@ pub fn find(
                     file.into()
                 };
                 tests.push(Test::new(name, None, Some((input.clone(), answer.clone()))));
+            }
+            // An interactor usually has all that it needs in the input.
+            None if naming.is_surely_input && problem.parts.interactor.is_some() => {
+                let files = (input.clone(), Data::Memory(Default::default()));
+                tests.push(Test::new(naming.test, None, Some(files)));
             }
             None if naming.is_surely_input => lonely.push((file, naming)),
             None => {}
@@ -75,7 +80,7 @@ pub fn find(
         .filter(|f| wanted(f) && !used.contains(f))
         .find(has_no_input)
     {
-        remarks.push(format!(
+        problem.remarks.push(format!(
             "{} has no input file, so it is not a test",
             tree.place(file)
         ));
@@ -253,13 +258,13 @@ mod tests {
             let expected: Vec<_> = numbers.iter().map(|n| [file(input, *n), file(answer, *n)]).collect();
             let clutter = ["a.out", "main.cpp", "input.txt", "output.txt", "index.ini", "Makefile.in"].map(String::from);
             let tree = Tree::of_names(expected.iter().flatten().chain(&clutter));
-            let mut remarks = Vec::new();
-            let found: Vec<_> = find(&tree, |_| true, &mut remarks).unwrap().into_iter().map(|test| {
+            let mut problem = Problem::new(String::new(), None);
+            let found: Vec<_> = find(&tree, |_| true, &mut problem).unwrap().into_iter().map(|test| {
                 let Some((Data::File(input), Data::File(answer))) = test.stored else { panic!() };
                 [input, answer].map(|path| path.to_str().unwrap().to_owned())
             }).collect();
             prop_assert_eq!(found, expected);
-            prop_assert!(remarks.is_empty());
+            prop_assert!(problem.remarks.is_empty());
         }
     }
 }

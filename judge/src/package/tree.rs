@@ -1,6 +1,6 @@
 //! A problem's files by name, wherever they are kept.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::blob::Data;
 use crate::error::{Context, Error, Result};
+use crate::program::{Bundle, Files};
 use crate::text::escape_path;
 
 const MOST_FILES: usize = 500_000;
@@ -18,6 +19,8 @@ const MOST_DEPTH: usize = 16;
 pub struct Tree {
     /// What to put before a name in a message.
     prefix: String,
+    /// Empty for a bundled problem.
+    pub root: PathBuf,
     files: BTreeMap<String, Data>,
 }
 
@@ -27,13 +30,15 @@ impl Tree {
             (escape_path(path), Data::Memory(Arc::new(bytes.to_vec())))
         };
         Self {
+            root: PathBuf::new(),
             prefix: String::new(),
             files: files.into_iter().map(entry).collect(),
         }
     }
 
-    pub fn of_folder(folder: &Path) -> Result<Self> {
-        let shown = escape_path(folder);
+    /// `shown` is what the user calls it.
+    pub fn of_folder(folder: &Path, shown: &Path) -> Result<Self> {
+        let shown = escape_path(shown);
         let too_big = |what: String| {
             Error::Usage(format!(
                 "{shown} holds {what}; point -p at the folder with the tests"
@@ -45,6 +50,8 @@ impl Tree {
             files.insert(name, Data::File(path));
             files.len()
         };
+        // Links to folders can multiply them without adding a file.
+        let mut folders = 0;
         let walk = WalkDir::new(folder)
             .min_depth(1)
             .follow_links(true)
@@ -55,7 +62,10 @@ impl Tree {
                     return Err(too_big(format!("folders over {MOST_DEPTH} deep")));
                 }
                 Ok(entry) if entry.file_type().is_file() => add(entry.into_path()),
-                Ok(_) => 0,
+                Ok(_) => {
+                    folders += 1;
+                    folders
+                }
                 Err(error) => match error.path().filter(|path| path.is_symlink()) {
                     Some(_) if error.loop_ancestor().is_some() => 0,
                     // A broken link matters only if it turns out to be a test.
@@ -71,7 +81,11 @@ impl Tree {
             "." => String::new(),
             folder => format!("{folder}/"),
         };
-        Ok(Self { prefix, files })
+        Ok(Self {
+            prefix,
+            root: folder.into(),
+            files,
+        })
     }
 
     #[cfg(test)]
@@ -80,6 +94,7 @@ impl Tree {
             .into_iter()
             .map(|name| (name.clone(), Data::File(name.into())));
         Self {
+            root: PathBuf::new(),
             prefix: String::new(),
             files: files.collect(),
         }
@@ -95,6 +110,62 @@ impl Tree {
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &Data)> {
         self.files.iter().map(|(name, data)| (name.as_str(), data))
+    }
+
+    /// The files in and below a folder, by their names within it.
+    pub fn under(&self, folder: &str) -> impl Iterator<Item = (&str, &Data)> + use<'_> {
+        let start = format!("{folder}/");
+        let later = self.files.range(start.clone()..);
+        later.map_while(move |(name, data)| Some((name.strip_prefix(&start)?, data)))
+    }
+
+    pub fn has_folder(&self, folder: &str) -> bool {
+        self.under(folder).next().is_some()
+    }
+
+    pub fn files_under(&self, folder: &str) -> Files {
+        self.under(folder)
+            .map(|(name, data)| (name.into(), data.clone()))
+            .collect()
+    }
+
+    /// The names of the files and folders directly in a folder.
+    pub fn entries(&self, folder: &str) -> BTreeSet<&str> {
+        self.under(folder)
+            .filter_map(|(name, _)| name.split('/').next())
+            .collect()
+    }
+
+    /// A file or folder as a program.
+    pub fn bundle(&self, name: &str) -> Bundle {
+        let files = match self.get(name) {
+            Some(file) => vec![(PathBuf::new(), file.clone())],
+            None => self.files_under(name),
+        };
+        Bundle {
+            path: name.into(),
+            files,
+            ..Bundle::default()
+        }
+    }
+
+    /// Each program in a folder of `submissions`, with that folder's name.
+    pub fn submissions(&self) -> impl Iterator<Item = (&str, Bundle)> {
+        self.entries("submissions")
+            .into_iter()
+            .flat_map(move |kind| {
+                let programs = self.entries(&format!("submissions/{kind}")).into_iter();
+                programs.map(move |name| (kind, self.bundle(&format!("submissions/{kind}/{name}"))))
+            })
+    }
+
+    /// The text of a small file that the listing leaves out or that may be missing.
+    pub fn text(&self, name: &str, limit: u64) -> Result<Option<String>> {
+        let path = Some(self.root.join(name)).filter(|path| path.is_file());
+        let bytes = path
+            .map(|path| Data::File(path).read_clean(limit))
+            .transpose()?;
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into()))
     }
 
     /// The file's path as the user would write it.

@@ -1,19 +1,21 @@
 //! A problem, whichever format it came in.
 
+mod conduct;
 mod example;
 mod parts;
+mod scoring;
 mod test;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::path::PathBuf;
-use std::time::Duration;
 
-pub use example::{Example, Promise};
+pub use conduct::{Admission, Conduct, Limits, Timing};
+pub use example::{ANY_FAILURE, ANY_VERDICT, Basis, Example, Promise, Scope, Term};
 pub use parts::{
     CheckerChoice, Helper, InputSpec, NamedModel, Parts, Protocol, Source, scratch_file_name,
 };
-pub use test::{Recipe, Series, Test};
+pub use scoring::{Child, Credit, CreditRule, Folder, Grading, Group, Payment, Scale, Scoring};
+pub use test::{Extras, Probe, Recipe, Series, Test};
 
 use crate::blob::{Blob, Cleaning, Data};
 use crate::check::Checker;
@@ -28,10 +30,17 @@ pub struct Problem {
     /// As given to `--problem`.
     pub id: String,
     pub title: String,
-    /// None for a bundled problem.
+    /// Where the user keeps its tests. None for a bundled problem, a zip or another tool's package.
     pub folder: Option<PathBuf>,
+    /// It is another tool's package, whose tests count as its authors left them.
+    pub is_imported: bool,
+    /// Keeps an unpacked zip in the cache.
+    pub unpacked: Option<crate::archive::Unpacked>,
     pub statement: Option<Data>,
     pub limits: Limits,
+    pub timing: Timing,
+    pub conduct: Conduct,
+    pub admission: Admission,
     /// Unless `parts` has a checker program.
     pub checker: Checker,
     /// Tests reach programs byte for byte, with no cleaning.
@@ -41,56 +50,41 @@ pub struct Problem {
     pub writes: Option<PathBuf>,
     pub parts: Parts,
     pub tests: Vec<Test>,
+    /// For an input that is none of its tests.
+    pub usual_extras: Extras,
     /// In test order. Any tests that are in no group come last.
     pub groups: Vec<Group>,
+    pub scoring: Scoring,
     pub examples: Vec<Example>,
+    pub probes: Vec<Probe>,
     /// What the user should know about how it was loaded.
     pub remarks: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Limits {
-    pub cpu: Duration,
-    pub memory_bytes: u64,
-    pub output_bytes: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            cpu: Duration::from_secs(2),
-            memory_bytes: 1024 * MIB,
-            output_bytes: 256 * MIB,
-        }
-    }
-}
-
-impl Limits {
-    pub fn replace(&mut self, cpu: Option<Duration>, memory: Option<u64>, output: Option<u64>) {
-        self.cpu = cpu.unwrap_or(self.cpu);
-        self.memory_bytes = memory.unwrap_or(self.memory_bytes);
-        self.output_bytes = output.unwrap_or(self.output_bytes);
-    }
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Group {
-    pub name: String,
-    pub tests: Range<usize>,
-    pub points: Option<f64>,
-    /// Each test earns its share, where otherwise the group pays all or nothing.
-    pub pays_each: bool,
-    /// Earlier groups that must pass, by position.
-    pub depends: Vec<usize>,
+    /// What the package asks for and Tumble does not do.
+    pub unchecked: Vec<String>,
+    /// Why no program can be judged on it as it stands.
+    pub obstacle: Option<String>,
 }
 
 impl Problem {
+    pub const LACKS_CHECKER: &str =
+        "it needs a custom output validator, and holds none; give one with --checker";
+
     /// With no tests yet, and the usual limits.
     pub fn new(id: String, folder: Option<PathBuf>) -> Self {
         Self {
             title: escape(&id),
             id,
             folder,
+            is_imported: false,
+            unpacked: None,
+            timing: Timing::default(),
+            conduct: Conduct::default(),
+            admission: Admission::default(),
+            usual_extras: Extras::default(),
+            scoring: Scoring::Sum,
+            probes: Vec::new(),
+            unchecked: Vec::new(),
+            obstacle: None,
             statement: None,
             limits: Limits::default(),
             checker: Checker::default(),
@@ -115,28 +109,42 @@ impl Problem {
     }
 
     pub fn replace_tests(&mut self, tests: Vec<Test>) {
-        (self.tests, self.groups) = (tests, Vec::new());
+        (self.tests, self.groups, self.scoring) = (tests, Vec::new(), Scoring::Sum);
     }
 
-    pub fn choose_checker(&mut self, choice: Option<CheckerChoice>) {
+    pub fn choose_checker(&mut self, choice: CheckerChoice) {
         match choice {
-            Some(CheckerChoice::BuiltIn(mode)) => {
-                (self.checker.mode, self.parts.checker) = (mode, None)
+            CheckerChoice::BuiltIn(mode) => {
+                (self.checker.mode, self.parts.checkers) = (mode, Vec::new())
             }
-            Some(CheckerChoice::Program(program)) => self.parts.checker = Some(program),
-            None => {}
+            CheckerChoice::Program(program) => self.parts.checkers = vec![program],
+        }
+    }
+
+    /// The user's own choice, which is not bound by what a package says of its checker.
+    pub fn replace_checker(&mut self, choice: CheckerChoice) {
+        self.choose_checker(choice);
+        if self.obstacle.as_deref() == Some(Self::LACKS_CHECKER) {
+            self.obstacle = None;
+        }
+        if self.is_imported && self.parts.interactor.is_none() {
+            self.parts.protocol = Protocol::default();
         }
     }
 
     pub fn checker_name(&self) -> String {
-        self.parts
-            .checker
-            .as_ref()
-            .map_or_else(|| self.checker.mode.to_string(), Helper::name)
+        let programs = self.parts.interactor.iter().chain(&self.parts.checkers);
+        match programs.map(Helper::name).collect::<Vec<_>>() {
+            names if names.is_empty() => self.checker.mode.to_string(),
+            names => names.join(", "),
+        }
     }
 
     pub fn has_points(&self) -> bool {
-        self.groups.iter().any(|group| group.points.is_some())
+        match &self.scoring {
+            Scoring::Graded(grading) => grading.is_scored,
+            _ => self.groups.iter().any(|group| group.points.is_some()),
+        }
     }
 
     /// Every setter's program that it may need.
@@ -146,13 +154,12 @@ impl Problem {
             Some(Recipe::Generate(Source::Program(generator), _)) => Some(generator),
             _ => None,
         });
-        let own = [
-            &parts.generator,
-            &parts.validator,
-            &parts.reference,
-            &parts.checker,
-        ];
-        own.into_iter().flatten().chain(generators)
+        let own = [&parts.generator, &parts.reference, &parts.interactor];
+        own.into_iter()
+            .flatten()
+            .chain(&parts.validators)
+            .chain(&parts.checkers)
+            .chain(generators)
     }
 
     /// The real paths of the folders that hold its answers.
@@ -181,6 +188,16 @@ impl Problem {
              with -p (`judge list` shows the bundled ones)",
             self.place()
         )))
+    }
+
+    pub fn require_no_obstacle(&self) -> Result<()> {
+        match &self.obstacle {
+            Some(obstacle) => Err(Error::Usage(format!(
+                "cannot judge on {}: {obstacle}",
+                self.place()
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Where fresh inputs come from: its own generator or spec, or else a group's generator.
@@ -219,8 +236,8 @@ impl Problem {
     }
 
     pub fn open_answer(&self, answer: &Data) -> Result<Blob> {
-        answer.open(match (self.exact_bytes, &self.parts.checker) {
-            (false, None) => self.checker.answer_cleaning(),
+        answer.open(match (self.exact_bytes, self.parts.can_decide_alone()) {
+            (false, false) => self.checker.answer_cleaning(),
             _ => self.input_cleaning(),
         })
     }

@@ -7,6 +7,7 @@ use tumble_problems::{Inputs, Model, Spec};
 
 use crate::check::Mode;
 use crate::error::suggestion;
+use crate::program::Bundle;
 use crate::text::{escape_path, quote, shell_word};
 
 const SEED: &str = "{seed}";
@@ -17,9 +18,12 @@ pub struct Parts {
     pub model: Option<NamedModel>,
     pub spec: Option<InputSpec>,
     pub generator: Option<Helper>,
-    pub validator: Option<Helper>,
+    /// Each must accept an input.
+    pub validators: Vec<Helper>,
     pub reference: Option<Helper>,
-    pub checker: Option<Helper>,
+    /// Each must accept an output.
+    pub checkers: Vec<Helper>,
+    pub interactor: Option<Helper>,
     pub protocol: Protocol,
 }
 
@@ -37,14 +41,30 @@ pub struct InputSpec {
 }
 
 /// A setter's program, with its arguments.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Helper {
     pub program: PathBuf,
     pub arguments: Vec<String>,
+    /// Its files, if a package has said which they are.
+    pub bundle: Option<Arc<Bundle>>,
+    /// For a validator: the one exit code that accepts, where otherwise 0 and 42 do.
+    pub accepting_code: Option<i32>,
+    /// For a generator: the file that it writes the input to.
+    pub writes: Option<PathBuf>,
 }
 
-/// How a checker program is called and how it answers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+/// How a checker or interactor is called and how it answers.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]
@@ -103,7 +123,12 @@ impl Parts {
     }
 
     pub fn can_validate(&self) -> bool {
-        self.structure().is_some() || self.validator.is_some()
+        self.structure().is_some() || !self.validators.is_empty()
+    }
+
+    /// Whether a program of the setter's gives verdicts, and so perhaps needs no answer.
+    pub fn can_decide_alone(&self) -> bool {
+        !self.checkers.is_empty() || self.interactor.is_some()
     }
 
     pub fn can_answer(&self) -> bool {
@@ -182,9 +207,11 @@ impl Helper {
         };
         let is_installed = !arguments.is_empty() && program.extension().is_none();
         match place(program) {
-            program if program.exists() && !line.as_os_str().is_empty() => {
-                Ok(Self { program, arguments })
-            }
+            program if program.exists() && !line.as_os_str().is_empty() => Ok(Self {
+                program,
+                arguments,
+                ..Self::default()
+            }),
             _ if is_installed => {
                 let own = |word: String| match place(word.as_ref()) {
                     file if file.is_file() => file.to_string_lossy().into_owned(),
@@ -194,15 +221,24 @@ impl Helper {
                 Ok(Self {
                     program: program.to_owned(),
                     arguments,
+                    ..Self::default()
                 })
             }
             missing => Err(format!("there is no program {}", escape_path(missing))),
         }
     }
 
+    pub fn of_bundle(bundle: Bundle) -> Self {
+        Self {
+            program: bundle.path.clone(),
+            bundle: Some(bundle.into()),
+            ..Self::default()
+        }
+    }
+
     /// Whether it is a command such as `python3 gen.py`, and no file of the user's.
     pub fn is_command(&self) -> bool {
-        !self.program.exists()
+        self.bundle.is_none() && !self.program.exists()
     }
 
     pub fn name(&self) -> String {
@@ -229,10 +265,10 @@ impl Helper {
     pub fn with_seed(&self, seed: u64) -> Self {
         let arguments = self.arguments.iter();
         Self {
-            program: self.program.clone(),
             arguments: arguments
                 .map(|word| word.replace(SEED, &seed.to_string()))
                 .collect(),
+            ..self.clone()
         }
     }
 }

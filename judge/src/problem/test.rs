@@ -1,12 +1,13 @@
 //! One test: where it is kept, and how it is made.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use tumble_problems::{Inputs, Request};
 
-use super::{InputSpec, Source};
+use super::{CreditRule, Helper, InputSpec, Source};
 use crate::blob::{Blob, Data};
+use crate::program::Files;
 
 /// How often a spec is asked for an input that its group does not have yet.
 const TRIES_FOR_NEW_INPUT: u64 = 20;
@@ -23,7 +24,48 @@ pub struct Test {
     pub stored_keys: Option<[String; 2]>,
     /// Its group's own, in place of the problem's.
     pub spec: Option<InputSpec>,
+    pub extras: Extras,
+    /// Its own points, in place of a share of its group's.
+    pub points: Option<f64>,
+    pub credit_rule: CreditRule,
     pub made: OnceLock<(Blob, Option<Blob>)>,
+    /// The hash of its input, answer and extras.
+    pub content_key: OnceLock<String>,
+}
+
+/// What a package may attach to a test.
+#[derive(Debug, Clone, Default)]
+pub struct Extras {
+    /// For the submission.
+    pub arguments: Vec<String>,
+    /// To put in the submission's folder.
+    pub files: Files,
+    pub checker_arguments: Vec<String>,
+    pub validator_arguments: Vec<String>,
+    /// By the validator's name.
+    pub own_validator_arguments: BTreeMap<String, Vec<String>>,
+}
+
+/// A test of the setter's own validator or checker.
+pub struct Probe {
+    pub test: Test,
+    /// None if it is the input that is in question.
+    pub output: Option<Data>,
+    pub is_valid: bool,
+}
+
+impl Extras {
+    pub fn arguments_of(&self, validator: &Helper) -> Vec<String> {
+        let names = [validator.program.file_stem(), validator.program.file_name()];
+        let own = names
+            .into_iter()
+            .find_map(|name| self.own_validator_arguments.get(name?.to_str()?));
+        [
+            &own.unwrap_or(&self.validator_arguments)[..],
+            &self.arguments,
+        ]
+        .concat()
+    }
 }
 
 pub enum Recipe {
@@ -50,6 +92,10 @@ impl Test {
             stored,
             stored_keys: None,
             spec: None,
+            extras: Extras::default(),
+            points: None,
+            credit_rule: CreditRule::default(),
+            content_key: OnceLock::new(),
             made: OnceLock::new(),
         }
     }

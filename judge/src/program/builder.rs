@@ -1,9 +1,11 @@
 //! Builds programs, and tells a program's fault from a toolchain's by trying a known good one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::bundle::SCRIPT;
 use super::compiler::{Compiler, Job, OUT_IN_ENTRY, Outcome, SOURCES_IN_ENTRY};
 use super::language::{Language, Languages};
 use super::runnable::{Launch, Runnable, replace};
@@ -13,7 +15,7 @@ use super::toolchain::first_bytes;
 use super::{Kind, Program};
 use crate::error::{Error, Result};
 use crate::sandbox::{Jail, Tier};
-use crate::store::{Entry, Store};
+use crate::store::{Entry, Key, Store};
 use crate::text::{escape_lines, escape_path};
 
 pub enum Built {
@@ -87,6 +89,25 @@ impl Builder {
     /// The programs that the language uses, or an error that says what to install.
     pub fn tools(&self, language: &Arc<Language>) -> Result<Vec<PathBuf>> {
         Ok(self.compiler(language)?.tools().cloned().collect())
+    }
+
+    pub fn require_toolchain(&self, program: &Program) -> Result<()> {
+        match &program.kind {
+            Kind::Source(sources) => self.compiler(&sources.language).map(drop),
+            Kind::Command(_) => Ok(()),
+        }
+    }
+
+    /// Adds all that decides what the program is built into, but for its own text.
+    pub fn stamp(&self, program: &Program, key: Key) -> Key {
+        let key = key.with(format!("{:?}", program.language()));
+        match &program.kind {
+            // A missing toolchain is reported when the program is built.
+            Kind::Source(sources) => self
+                .compiler(&sources.language)
+                .map_or(key.clone(), |found| found.stamp(key)),
+            Kind::Command(_) => key.with(&program.name),
+        }
     }
 
     fn toolchain(&self, language: &Language) -> &Toolchain {
@@ -239,8 +260,9 @@ impl Builder {
         Runnable {
             jail: Jail::new(self.tier, view),
             language: Some(sources.language.clone()),
-            links: Vec::new(),
+            links: links(sources, &entry),
             own_files: sources.files.keys().map(|file| folder.join(file)).collect(),
+            is_chatty: false.into(),
             launch: Launch::Compiled {
                 template: compiler.template(&sources.language.run, values),
                 entry,
@@ -251,6 +273,34 @@ impl Builder {
             },
         }
     }
+}
+
+/// A program finds its data files in the folder that it runs in.
+fn links(sources: &Sources, entry: &Entry) -> Vec<(OsString, PathBuf)> {
+    let is_script = sources.language.name == SCRIPT;
+    let folder = entry.path.join(if is_script {
+        OUT_IN_ENTRY
+    } else {
+        SOURCES_IN_ENTRY
+    });
+    let names: BTreeSet<OsString> = match is_script {
+        true => folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|file| file.file_name())
+            .collect(),
+        false => sources
+            .data
+            .iter()
+            .filter_map(|file| Some(file.iter().next()?.into()))
+            .collect(),
+    };
+    names
+        .into_iter()
+        .map(|name| (name.clone(), folder.join(name)))
+        .collect()
 }
 
 /// Some compilers make a library, without complaint, of a source that is no program.

@@ -29,6 +29,7 @@ impl Resolved {
             jail: Jail::new(tier, self.view.clone()),
             language: self.language.clone(),
             links: self.links.clone(),
+            is_chatty: false.into(),
             launch: Launch::Fixed(self.command.clone()),
             own_files: self.own_files.clone(),
         }
@@ -112,26 +113,30 @@ fn existing(path: &Path) -> Option<PathBuf> {
     (exists && !is_special).then(|| std::path::absolute(path).ok())?
 }
 
-/// From a script's `#!` line. `env` is looked through, since PATH differs in the sandbox.
 fn interpreter_of(script: &Path) -> Result<(PathBuf, Vec<OsString>)> {
     let start = toolchain::first_bytes(script);
-    let line = start
-        .split(|byte| *byte == b'\n')
-        .next()
-        .unwrap_or_default();
-    let words = line
-        .strip_prefix(b"#!")
-        .unwrap_or_default()
-        .split(u8::is_ascii_whitespace);
-    let mut words = (words.filter(|word| !word.is_empty()).map(OsStr::from_bytes))
-        .skip_while(|word| Path::new(word).ends_with("env") || *word == "-S");
-    match words.next() {
-        Some(interpreter) => Ok((interpreter.into(), words.map(OsString::from).collect())),
-        None => Err(Error::Usage(format!(
+    interpreter_in(&start).ok_or_else(|| {
+        let line = start
+            .split(|byte| *byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        Error::Usage(format!(
             "{} starts with {}, so it is neither a Linux executable nor a script with a #! line; \
              give its source file, with --language if need be",
             escape_path(script),
             quote(&line[..line.len().min(8)])
-        ))),
-    }
+        ))
+    })
+}
+
+/// From a script's `#!` line. `env` is looked through, since PATH differs in the sandbox.
+pub fn interpreter_in(script: &[u8]) -> Option<(PathBuf, Vec<OsString>)> {
+    let line = script
+        .strip_prefix(b"#!")?
+        .split(|byte| *byte == b'\n')
+        .next()?;
+    let words = line.split(u8::is_ascii_whitespace);
+    let mut words = (words.filter(|word| !word.is_empty()).map(OsStr::from_bytes))
+        .skip_while(|word| Path::new(word).ends_with("env") || *word == "-S");
+    Some((words.next()?.into(), words.map(OsString::from).collect()))
 }

@@ -54,6 +54,12 @@ pub type Outcome = Result<Entry, Vec<u8>>;
 impl Compiler {
     pub fn find(language: &Arc<Language>, languages: &Languages, tier: Tier) -> Result<Self> {
         let (mut tools, mut view) = (Vec::<(String, PathBuf)>::new(), View::default());
+        for name in &language.may_use {
+            if let Ok(Some(tool)) = toolchain::find(Path::new(name), languages) {
+                toolchain::expose(&mut view, &tool, None);
+                tools.push((name.clone(), tool));
+            }
+        }
         for name in language.tools() {
             if tools.iter().any(|tool| tool.0 == name) {
                 continue;
@@ -98,6 +104,11 @@ impl Compiler {
         store.get(&with_stamps(&key, &store.note(&key)?))
     }
 
+    /// Changes when a tool does.
+    pub fn stamp(&self, key: Key) -> Key {
+        self.tools().fold(key, |key, tool| key.with_stamp_of(tool))
+    }
+
     fn key(&self, job: &Job) -> Key {
         let Language {
             environment,
@@ -118,7 +129,7 @@ impl Compiler {
             .with(format!("{recipe:?}"));
         // An unconfined compiler may have read what a confined one could not.
         let key = key.with([u8::from(self.tier == Tier::None)]);
-        let key = self.tools().fold(key, |key, tool| key.with_stamp_of(tool));
+        let key = self.stamp(key);
         let files = job.sources.files.iter();
         files.fold(key, |key, (name, text)| {
             key.with(name.as_os_str().as_bytes()).with(text)

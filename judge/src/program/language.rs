@@ -39,6 +39,10 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub toolchain_parts: Vec<String>,
     pub folders: Vec<PathBuf>,
+    /// Installed programs that it may call, if they are there.
+    pub may_use: Vec<String>,
+    /// Of use mainly to packages, so `list` and `doctor` leave it out.
+    pub unlisted: bool,
     pub install: String,
     pub hello: Option<String>,
     /// What files of a language that claims no extension of its own end in.
@@ -75,6 +79,16 @@ impl Language {
 
     pub fn is_header(&self, path: &Path) -> bool {
         has_extension(path, self.headers.iter().map(String::as_str))
+    }
+
+    /// Its code in ICPC packages.
+    pub fn package_code(&self) -> &str {
+        match self.source_extensions().next() {
+            Some("py2") => "python2",
+            Some("py") => "python3",
+            Some("cpp") => "cpp",
+            _ => &self.name,
+        }
     }
 
     /// The installed programs that it needs.
@@ -179,8 +193,12 @@ impl Languages {
         &self.all
     }
 
+    pub fn listed(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.all.iter().filter(|language| !language.unlisted)
+    }
+
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
-        let names = || self.all.iter().map(|language| language.name.as_str());
+        let names = || self.listed().map(|language| language.name.as_str());
         let found = self.all.iter().find(|language| language.name == name);
         found.ok_or_else(|| {
             let known = names().collect::<Vec<_>>().join(", ");
@@ -202,10 +220,7 @@ impl Languages {
     /// The language whose programs this tool runs.
     pub fn run_by(&self, tool: &Path) -> Option<&Arc<Language>> {
         let runs = |language: &&Arc<Language>| stem(Path::new(&language.run[0])) == stem(tool);
-        self.all
-            .iter()
-            .filter(|l| !l.run[0].contains('{'))
-            .find(runs)
+        self.listed().filter(|l| !l.run[0].contains('{')).find(runs)
     }
 
     pub fn locate_arguments(&self, tool: &Path) -> Option<&[String]> {
@@ -241,6 +256,7 @@ fn assemble(name: &str, tables: &BTreeMap<String, Table>) -> Result<Language, St
             .map(toml::Value::try_into::<Vec<String>>);
         inherited_extensions.extend(extensions.into_iter().flatten().flatten());
         base.remove("title");
+        base.remove("unlisted");
         base.extend(keys);
         keys = base;
     }

@@ -1,6 +1,7 @@
 //! From what the user names to something that a sandbox can run.
 
 mod builder;
+mod bundle;
 mod command;
 mod compiler;
 mod java;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use builder::{Builder, Built};
+pub use bundle::{Bundle, Files, Includes};
 pub use language::{Language, Languages};
 pub use runnable::Runnable;
 
@@ -68,24 +70,31 @@ impl Program {
         })
     }
 
-    /// A program that comes with a problem: one file with an empty name, or a folder's files.
-    pub fn of_files(path: &Path, files: &[(PathBuf, Data)], languages: &Languages) -> Result<Self> {
-        let sources = match files {
-            [(name, data)] if name.as_os_str().is_empty() => {
-                let language = languages
-                    .for_file(path)
-                    .ok_or_else(|| Error::Usage("its language is unknown".into()))?;
-                match data {
-                    Data::File(file) => Sources::of_file(file, language.clone())?,
-                    Data::Memory(text) => Sources::of_text(path, text.to_vec(), language.clone()),
-                }
-            }
-            _ => Sources::of_files(path, files, None, languages)?,
-        };
+    pub fn of_bundle(bundle: &Bundle, languages: &Languages) -> Result<Self> {
         Ok(Self {
-            name: path.to_string_lossy().into_owned(),
-            kind: Kind::Source(sources),
+            name: bundle.path.to_string_lossy().into_owned(),
+            kind: Kind::Source(bundle.sources(languages)?),
         })
+    }
+
+    /// With files that the problem adds to every submission. None if it is built already.
+    pub fn including(&self, files: &Files) -> Result<Option<Self>> {
+        let Kind::Source(sources) = &self.kind else {
+            return Ok(None);
+        };
+        let mut sources = sources.clone();
+        sources.include(files, self.name.as_ref())?;
+        Ok(Some(Self {
+            name: self.name.clone(),
+            kind: Kind::Source(sources),
+        }))
+    }
+
+    pub fn source_bytes(&self) -> u64 {
+        match &self.kind {
+            Kind::Source(sources) => sources.bytes(),
+            Kind::Command(_) => 0,
+        }
     }
 
     /// The same for the same text, on any machine.

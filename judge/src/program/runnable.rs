@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::language::Language;
 use super::template::Values;
@@ -16,6 +17,8 @@ pub struct Runnable {
     pub language: Option<Arc<Language>>,
     /// Links to put in the scratch folder before each run.
     pub links: Vec<(OsString, PathBuf)>,
+    /// It has talked so much with an interactor that listening in would slow it.
+    pub is_chatty: AtomicBool,
     pub(super) launch: Launch,
     /// Its sources, or its executable and the files that its arguments name.
     pub(super) own_files: Vec<PathBuf>,
@@ -72,6 +75,21 @@ impl Runnable {
             Launch::Fixed(command) => command.clone(),
             Launch::Compiled { template, .. } => template.command(memory_bytes),
         }
+    }
+
+    /// Puts its links in a scratch folder, except where a file has that name already.
+    pub fn link_into(&self, scratch: &Path, spared: Option<&Path>) -> std::io::Result<()> {
+        for (name, target) in self
+            .links
+            .iter()
+            .filter(|link| Some(link.0.as_ref()) != spared)
+        {
+            match std::os::unix::fs::symlink(target, scratch.join(name)) {
+                Err(taken) if taken.kind() == std::io::ErrorKind::AlreadyExists => {}
+                linked => linked?,
+            }
+        }
+        Ok(())
     }
 
     /// What its runtime may use beyond the memory limit.

@@ -1,6 +1,6 @@
 //! Gathers a program's source files. A compiler sees these copies and nothing else of the user's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::java;
 use super::language::{Language, Languages};
-use crate::blob::Data;
+use crate::blob::{Cleaning, Data};
 use crate::error::{Context, Error, Result};
 use crate::text::escape_path;
 use crate::units::{self, MIB};
@@ -18,10 +18,13 @@ use crate::units::{self, MIB};
 const MOST_BYTES: u64 = 64 * MIB;
 const MOST_FILES: usize = 2000;
 
+#[derive(Clone)]
 pub struct Sources {
     pub language: Arc<Language>,
     /// Cleaned text, by the relative path that the compiler sees.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Those of the files that are neither source nor header.
+    pub data: BTreeSet<PathBuf>,
     /// The file that the program starts in, if one can be told.
     pub main: Option<PathBuf>,
     /// The Java class to start, if any has a `main` method.
@@ -95,7 +98,7 @@ impl Sources {
                 return Err(too_large(folder));
             }
         }
-        Self::of_files(folder, &files, chosen, languages)
+        Self::of_files(folder, &files, chosen, languages)?.with_start(folder)
     }
 
     /// Takes the sources and headers among a folder's files, and so never its tests.
@@ -108,6 +111,7 @@ impl Sources {
         let mut found: Vec<_> = files
             .iter()
             .filter_map(|f| languages.for_file(&f.0))
+            .filter(|language| !language.unlisted)
             .collect();
         found.sort_by_key(|language| &language.name);
         found.dedup_by_key(|language| &language.name);
@@ -124,50 +128,84 @@ impl Sources {
             }
         };
         let mut sources = Self::new(language.clone());
-        let count = files
-            .iter()
-            .filter(|file| language.is_source(&file.0))
-            .count();
         for (name, data) in files {
-            if language.is_source(name) {
-                sources.add(name, data.read_clean(MOST_BYTES)?, false);
-            } else if language.is_header(name) {
-                sources
-                    .files
-                    .insert(name.clone(), data.read_clean(MOST_BYTES)?);
+            if language.is_source(name) || language.is_header(name) {
+                sources.take(name, data)?;
+                sources.check_size(folder)?;
             }
-            sources.check_size(folder)?;
         }
-        let starts = |path: &&Path| {
-            let stem = path.with_extension("");
-            count == 1
-                || ["main", "__main__", "src/main"]
-                    .iter()
-                    .any(|m| stem.as_os_str().eq_ignore_ascii_case(m))
-        };
-        let main = sources.compiled().find(starts).map(Path::to_owned);
-        sources.main = main;
-        let needs_main = language
-            .compile
-            .iter()
-            .chain(&language.run)
-            .any(|w| w.contains("{main}"));
+        let count = sources.compiled().count();
         if count == 0 {
             return Err(complaint(format!("holds no {} file", language.title)));
         }
-        if needs_main && sources.main.is_none() {
-            return Err(complaint(format!(
-                "holds {count} {} files; name the one to start `main`, or judge one file",
-                language.title
-            )));
-        }
+        let main = sources.compiled().find(|path| count == 1 || is_start(path));
+        sources.main = main.map(Path::to_owned);
         Ok(sources)
     }
 
-    fn new(language: Arc<Language>) -> Self {
+    fn with_start(self, folder: &Path) -> Result<Self> {
+        let mut words = self.language.compile.iter().chain(&self.language.run);
+        if self.main.is_some() || !words.any(|word| word.contains("{main}")) {
+            return Ok(self);
+        }
+        Err(Error::Usage(format!(
+            "{} holds {} {} files; name the one to start `main`, or judge one file",
+            escape_path(folder),
+            self.compiled().count(),
+            self.language.title
+        )))
+    }
+
+    /// Adds files that come with the problem. They win a clash of names, and may hold the start.
+    pub fn include(&mut self, files: &[(PathBuf, Data)], program: &Path) -> Result<()> {
+        let mut names = files.iter().map(|file| &file.0);
+        let driver = names.find(|name| self.language.is_source(name) && is_start(name));
+        if let Some(driver) = driver {
+            // The driver knows the program by its own name.
+            if let Some((staged, own)) = self
+                .main
+                .replace(driver.clone())
+                .zip(self.original_name.take())
+                && !self.needs_class()
+                && self.language.is_source(&own)
+                && let Some(text) = self.files.remove(&staged)
+            {
+                self.files.insert(own, text);
+            }
+        }
+        for (name, data) in files {
+            self.files.remove(name);
+            self.take(name, data)?;
+            self.check_size(program)?;
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, name: &Path, data: &Data) -> Result<()> {
+        let mut text = data.read_clean(MOST_BYTES)?;
+        if self.language.is_source(name) {
+            self.add(name, text, false);
+            return Ok(());
+        }
+        if !self.language.is_header(name) {
+            self.data.insert(name.to_owned());
+            if !text.starts_with(b"#!") {
+                text = data.open(Cleaning::None)?.to_vec()?;
+            }
+        }
+        self.files.insert(name.to_owned(), text);
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.files.values().map(|text| text.len() as u64).sum()
+    }
+
+    pub fn new(language: Arc<Language>) -> Self {
         Self {
             language,
             files: BTreeMap::new(),
+            data: BTreeSet::new(),
             main: None,
             class: None,
             original_name: None,
@@ -239,16 +277,22 @@ impl Sources {
     /// The files to give to the compiler: all but headers.
     pub fn compiled(&self) -> impl Iterator<Item = &Path> {
         let paths = self.files.keys().map(PathBuf::as_path);
-        paths.filter(|path| !self.language.is_header(path))
+        paths.filter(|path| !self.language.is_header(path) && !self.data.contains(*path))
     }
 
     fn check_size(&self, program: &Path) -> Result<()> {
-        let bytes: usize = self.files.values().map(Vec::len).sum();
-        match bytes as u64 > MOST_BYTES || self.files.len() > MOST_FILES {
+        match self.bytes() > MOST_BYTES || self.files.len() > MOST_FILES {
             true => Err(too_large(program)),
             false => Ok(()),
         }
     }
+}
+
+fn is_start(path: &Path) -> bool {
+    let stem = path.with_extension("");
+    ["main", "__main__", "src/main"]
+        .iter()
+        .any(|start| stem.as_os_str().eq_ignore_ascii_case(start))
 }
 
 fn too_large(program: &Path) -> Error {

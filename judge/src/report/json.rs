@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::event::{Submission, TestResult};
-use crate::problem::{Problem, Promise};
+use crate::problem::Problem;
 use crate::sandbox::Tier;
 use crate::stress::{Hunt, Shrinking};
 use crate::verdict::Verdict;
-use crate::verify::{Verification, keeps_promise};
+use crate::verify::{Checked, Verification};
 
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 /// Of a program's output.
 const MOST_TEXT: usize = 1 << 20;
 
@@ -51,7 +51,7 @@ struct SubmissionJson<'a> {
     max_score: Value,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    expected: Option<&'a [Verdict]>,
+    expected: Option<Vec<Verdict>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     as_expected: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,13 +81,18 @@ struct TestJson<'a> {
 }
 
 pub fn run(problem: &Problem, tier: Tier, seed: Option<u64>, all: &[Submission]) -> Result<()> {
+    let mut more =
+        json!({ "time_limit": problem.limits.cpu.as_secs_f64(), "not_checked": problem.unchecked });
+    if let Some(seed) = seed {
+        more["seed"] = seed.into();
+    }
     print(Results {
         sandbox: tier,
         submissions: all
             .iter()
             .map(|one| submission(problem, one, None))
             .collect(),
-        more: seed.map_or(json!({}), |seed| json!({ "seed": seed })),
+        more,
     })
 }
 
@@ -98,10 +103,11 @@ pub fn verification(problem: &Problem, tier: Tier, verification: &Verification) 
     print(Results {
         sandbox: tier,
         submissions: examples
-            .map(|(one, promise)| submission(problem, one, Some(*promise)))
+            .map(|one| submission(problem, &one.submission, Some(one)))
             .collect(),
         more: json!({
             "passed": verification.passed(),
+            "time_limit": problem.limits.cpu.as_secs_f64(),
             "checks": checks.collect::<Vec<_>>(),
             "not_checked": verification.not_checked,
             "warnings": verification.warnings,
@@ -110,10 +116,15 @@ pub fn verification(problem: &Problem, tier: Tier, verification: &Verification) 
     })
 }
 
+/// One entry of `submissions`.
+pub fn submission_value(problem: &Problem, one: &Submission) -> Value {
+    json!(submission(problem, one, None))
+}
+
 fn submission<'a>(
     problem: &'a Problem,
     submission: &'a Submission,
-    promise: Option<Promise>,
+    example: Option<&Checked>,
 ) -> SubmissionJson<'a> {
     let test = |test: &'a TestResult| TestJson {
         name: &test.name,
@@ -137,9 +148,14 @@ fn submission<'a>(
         score: submission.score.earned.map(points),
         max_score: points(submission.score.most),
         message: with_hint(submission),
-        expected: promise.map(|promise| promise.required),
-        as_expected: promise.map(|promise| keeps_promise(submission, promise)),
-        expected_score: promise.and_then(|promise| promise.score).map(points),
+        expected: example.map(|example| example.promise.expected()),
+        as_expected: example.map(|example| example.breach.is_none()),
+        expected_score: example.and_then(|example| example.promise.score()).map(
+            |range| match range.start() == range.end() {
+                true => points(*range.start()),
+                false => json!([points(*range.start()), points(*range.end())]),
+            },
+        ),
         files: submission
             .kept
             .as_ref()
@@ -168,6 +184,7 @@ pub fn hunt(
                 "input": text(&evidence.input, usize::MAX),
                 "answer": text(&evidence.answer.clone().unwrap_or_default(), usize::MAX),
                 "output": text(&evidence.output, MOST_TEXT),
+                "transcript": evidence.transcript.as_ref().map(|blob| text(blob, usize::MAX)),
                 "original_bytes": finding.original_bytes,
                 "replay": replay,
                 "flaky": matches!(finding.shrinking, Shrinking::Flaky { .. }),
@@ -209,11 +226,11 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-/// A whole score is written without a point, so that it reads as an integer.
-fn points(score: f64) -> Value {
+/// A whole score is written without a point, so that it reads as an integer; an unbounded one is null.
+pub fn points(score: f64) -> Value {
     let rounded = crate::score::rounded(score);
-    if rounded.fract() == 0.0 {
-        json!(rounded as u64)
+    if rounded.fract() == 0.0 && rounded.abs() < 1e15 {
+        json!(rounded as i64)
     } else {
         json!(rounded)
     }

@@ -1,7 +1,7 @@
 //! The judge's handle on one warden.
 
 use std::io::{self, ErrorKind};
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{self, Child, Stdio};
@@ -24,6 +24,12 @@ pub struct Streams<'a> {
     pub output: BorrowedFd<'a>,
 }
 
+/// Ends of pipes, which the program gets for good.
+pub struct Pipes {
+    pub input: OwnedFd,
+    pub output: OwnedFd,
+}
+
 pub struct Cell {
     warden: Child,
     channel: Channel,
@@ -42,7 +48,7 @@ impl Cell {
             view: view.clone(),
             temporary_folder: std::env::temp_dir().into(),
         };
-        match cell.ask(&setup, &[], &|| false)? {
+        match cell.ask(&setup)? {
             (Reply::Ready { vets_calls }, _) => cell.vets_calls = vets_calls,
             _ => return Err(out_of_turn()),
         }
@@ -73,7 +79,7 @@ impl Cell {
 
     pub fn empty_scratch(&mut self, capacity: u64) -> Result<()> {
         if self.empty_capacity != Some(capacity) {
-            let (_, mut files) = self.ask(&Request::Reset(capacity), &[], &|| false)?;
+            let (_, mut files) = self.ask(&Request::Reset(capacity))?;
             self.scratch = Some(files.pop().ok_or_else(out_of_turn)?);
             self.empty_capacity = Some(capacity);
         }
@@ -99,12 +105,30 @@ impl Cell {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Measurement> {
         let pin = Pin::here();
-        let request = Request::Run {
-            command: command.clone(),
-            limits,
-            workers_core: pin.core,
-        };
-        let (reply, mut files) = self.ask(&request, &[streams.input, streams.output], cancelled)?;
+        let request = run_request(command, limits, &pin, false);
+        self.send(&request, &[streams.input, streams.output])?;
+        match self.measurement(cancelled)? {
+            run if run.stop == Some(Stop::Cancelled) => Err(Error::Stopped),
+            run => Ok(run),
+        }
+    }
+
+    /// Unlike [`Self::run`], it also measures a run that is cancelled.
+    pub fn run_piped(
+        &mut self,
+        command: &Command,
+        limits: Limits,
+        pipes: Pipes,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Measurement> {
+        let request = run_request(command, limits, &Pin::here(), true);
+        self.send(&request, &[pipes.input.as_fd(), pipes.output.as_fd()])?;
+        drop(pipes);
+        self.measurement(cancelled)
+    }
+
+    fn measurement(&mut self, cancelled: &dyn Fn() -> bool) -> Result<Measurement> {
+        let (reply, mut files) = self.receive(cancelled)?;
         let Reply::Ran {
             mut measurement,
             scratch_untouched,
@@ -119,21 +143,20 @@ impl Cell {
         if !scratch_untouched {
             self.empty_capacity = None;
         }
-        match measurement.stop {
-            Some(Stop::Cancelled) => Err(Error::Stopped),
-            _ => Ok(measurement),
-        }
+        Ok(measurement)
     }
 
-    fn ask(
-        &mut self,
-        request: &impl serde::Serialize,
-        files: &[BorrowedFd],
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<(Reply, Vec<OwnedFd>)> {
-        let lost = || "the sandbox's warden was lost";
+    fn ask(&mut self, request: &impl serde::Serialize) -> Result<(Reply, Vec<OwnedFd>)> {
+        self.send(request, &[])?;
+        self.receive(&|| false)
+    }
+
+    fn send(&mut self, request: &impl serde::Serialize, files: &[BorrowedFd]) -> Result<()> {
         self.broken = true;
-        self.channel.send(request, files).or_judge(lost)?;
+        self.channel.send(request, files).or_judge(lost)
+    }
+
+    fn receive(&mut self, cancelled: &dyn Fn() -> bool) -> Result<(Reply, Vec<OwnedFd>)> {
         let mut cancel_sent = false;
         let answer = loop {
             let received = self.channel.receive();
@@ -160,6 +183,19 @@ impl Drop for Cell {
         let _ = shutdown(&self.channel, Shutdown::Both);
         let _ = self.warden.wait();
     }
+}
+
+fn run_request(command: &Command, limits: Limits, pin: &Pin, is_piped: bool) -> Request {
+    Request::Run {
+        command: command.clone(),
+        limits,
+        workers_core: pin.core,
+        is_piped,
+    }
+}
+
+fn lost() -> &'static str {
+    "the sandbox's warden was lost"
 }
 
 fn out_of_turn() -> Error {

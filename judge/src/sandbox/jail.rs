@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
 use super::cell::Cell;
-use super::{Command, Limits, Measurement, Streams, Tier, View};
+use super::{Command, Limits, Measurement, Pipes, Streams, Tier, View};
 use crate::error::Result;
 
 pub struct Jail {
@@ -70,6 +70,17 @@ impl Lease<'_> {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Measurement> {
         self.cell().run(command, limits, streams, cancelled)
+    }
+
+    /// A run that is cancelled is measured like any other.
+    pub fn run_piped(
+        &mut self,
+        command: &Command,
+        limits: Limits,
+        pipes: Pipes,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Measurement> {
+        self.cell().run_piped(command, limits, pipes, cancelled)
     }
 
     fn cell(&mut self) -> &mut Cell {

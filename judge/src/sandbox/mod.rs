@@ -12,7 +12,7 @@ mod tier;
 mod view;
 mod warden;
 
-pub use cell::Streams;
+pub use cell::{Pipes, Streams};
 pub use jail::{Jail, Lease};
 pub use protocol::{Command, Exit, Limits, Measurement, Stop};
 pub use tier::Tier;

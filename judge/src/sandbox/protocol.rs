@@ -71,6 +71,7 @@ pub struct Measurement {
     pub impossible_allocation: Option<u64>,
     /// Whether it was refused a process or thread.
     pub hit_task_limit: bool,
+    pub stderr_bytes: u64,
     /// Without its middle, if it was very long. It travels as a file.
     #[serde(skip)]
     pub stderr: Blob,
@@ -93,6 +94,8 @@ pub enum Request {
         command: Command,
         limits: Limits,
         workers_core: usize,
+        /// Standard output is a pipe, whose reader must be able to see it closed.
+        is_piped: bool,
     },
     Cancel,
 }

@@ -18,7 +18,7 @@ use crate::bench::{Answer, Bench, Cancelled};
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::evaluate::{Job, Outcome};
-use crate::event::Submission;
+use crate::event::{Event, Submission};
 use crate::executor::{Pace, Turn};
 use crate::problem::Source;
 use crate::program::{Built, Program, Runnable};
@@ -246,13 +246,18 @@ fn hunt(
     attempt: impl Fn(&Runnable, Instant, &Turn) -> Result<Attempt> + Sync,
 ) -> Result<Hunt> {
     let parts = &bench.problem.parts;
+    bench.problem.require_no_obstacle()?;
+    for missing in bench.missing_validators() {
+        (bench.events)(Event::Warning(&format!("not checked: {missing}")));
+    }
     let mut hunt = Hunt {
-        checks_output: parts.can_answer() || parts.checker.is_some(),
+        checks_output: parts.can_answer() || parts.can_decide_alone(),
         ..Hunt::default()
     };
-    let helpers = [&parts.reference, &parts.generator, &parts.validator]
+    let helpers = [&parts.reference, &parts.generator]
         .into_iter()
-        .flatten();
+        .flatten()
+        .chain(bench.validators());
     let everything: Vec<_> = [None].into_iter().chain(helpers.map(Some)).collect();
     let built = bench.executor.map(&everything, |helper| match helper {
         Some(helper) => bench.build_helper(helper).map(|_| None),

@@ -91,7 +91,7 @@ impl Reducer<'_> {
 
     fn method(&self) -> Method {
         let parts = &self.bench.problem.parts;
-        match (self.seeds, &parts.validator) {
+        match (self.seeds, self.bench.validators().next()) {
             _ if parts.structure().is_some() => Method::Values,
             (Some(_), Some(_)) => Method::SeedsAndText,
             (None, Some(_)) => Method::Text,
@@ -179,9 +179,9 @@ impl Reducer<'_> {
             self.seek(search, from, best, demand)?;
         }
         // Only a validator can tell whether an edit has kept the input legal.
-        parts
-            .validator
-            .as_ref()
+        self.bench
+            .validators()
+            .next()
             .map_or(Ok(()), |_| self.edit(&TextEdits, best, demand))
     }
 

@@ -6,7 +6,7 @@ use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::evaluate::Evidence;
 use crate::package::{self, SETTINGS_FILE};
-use crate::problem::{Problem, Protocol};
+use crate::problem::{Helper, Problem, Protocol};
 use crate::store::write_atomically;
 use crate::text::escape_path;
 use crate::toml_file;
@@ -15,7 +15,6 @@ use crate::toml_file;
 /// answer there is no test, and only the input is kept.
 pub fn save(
     problem: &Problem,
-
     folder: Option<&Path>,
     evidence: &Evidence,
 ) -> Result<(PathBuf, Option<PathBuf>)> {
@@ -33,7 +32,7 @@ pub fn save(
     // Named by content, so that saving again neither overwrites nor repeats a test.
     let name = &evidence.input.hash()?.to_hex()[..8];
     // The answer first: an input without one would stop every later run.
-    let empty = problem.parts.checker.as_ref().map(|_| Blob::default());
+    let empty = problem.parts.can_decide_alone().then(Blob::default);
     let Some(answer) = evidence.answer.as_ref().or(empty.as_ref()) else {
         return Ok((write(format!("failure-{name}.txt"), &evidence.input)?, None));
     };
@@ -55,6 +54,10 @@ pub fn save(
     {
         return Ok((input, Some(problem.id.clone().into())));
     }
+    // No problem.toml can say all that a package does.
+    if problem.is_imported {
+        return Ok((input, None));
+    }
     if is_new {
         write(SETTINGS_FILE.into(), &settings(problem).into())?;
     }
@@ -65,11 +68,8 @@ pub fn save(
 fn settings(problem: &Problem) -> String {
     let mib = |bytes: u64| Some((bytes as f64 / crate::units::MIB as f64).into());
     let file = |name: &Option<PathBuf>| Some(name.as_ref()?.to_str()?.into());
-    let checker = problem
-        .parts
-        .checker
-        .as_ref()
-        .and_then(|c| std::path::absolute(&c.program).ok());
+    let path = |helper: &Helper| std::path::absolute(&helper.program).ok();
+    let checker = problem.parts.checkers.first().and_then(path);
     let is_icpc = problem.parts.protocol == Protocol::Icpc;
     toml_file::lines([
         (
@@ -90,6 +90,16 @@ fn settings(problem: &Problem) -> String {
         (
             "checker",
             file(&checker).or(Some(problem.checker.mode.to_string().into())),
+        ),
+        (
+            "interactor",
+            file(&problem.parts.interactor.as_ref().and_then(path)),
+        ),
+        (
+            "passes",
+            Some(problem.conduct.passes)
+                .filter(|passes| *passes > 1)
+                .map(Into::into),
         ),
         ("checker_protocol", is_icpc.then(|| "icpc".into())),
         (

@@ -1,16 +1,17 @@
 //! The checks of a problem's tests.
 
 use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 use super::Verification;
 use crate::bench::Bench;
 use crate::blob::Blob;
-use crate::error::{Context, Error, Result};
-use crate::evaluate::judge_text;
+use crate::error::{Error, Result};
+use crate::evaluate::{self, Ruling};
 use crate::generate::{Intent, generate};
 use crate::interrupt;
 use crate::package::{self, manifest};
-use crate::problem::{InputSpec, Problem, Recipe, Test};
+use crate::problem::{Helper, InputSpec, Problem, Recipe, Test};
 
 #[derive(Default)]
 struct Findings {
@@ -26,22 +27,34 @@ struct Findings {
 pub fn check_tests(bench: Bench, verification: &mut Verification) -> Result<bool> {
     let (problem, parts) = (bench.problem, &bench.problem.parts);
     // One that does not compile is reported once, and not for each test.
-    problem
-        .helpers()
-        .try_for_each(|helper| bench.build_helper(helper).map(drop))?;
-    let findings = bench
+    let helpers: Vec<&Helper> = match problem.is_imported {
+        true => bench.validators().collect(),
+        false => problem.helpers().collect(),
+    };
+    let builds = bench
         .executor
-        .map(&problem.tests, |test| examine(bench, test))?;
+        .map(&helpers, |helper| Ok(bench.build_helper(helper).err()))?;
+    let unbuilt = builds.into_iter().flatten().next();
+    verification.not_checked.extend(bench.missing_validators());
+    match &unbuilt {
+        Some(cause) if !problem.is_imported => return Err(cause.clone()),
+        Some(cause) => verification.add("inputs", "every input is legal", [cause.to_string()]),
+        None => {}
+    }
+    let validated = Validated::default();
+    let findings = bench.executor.map(&problem.tests, |test| {
+        examine(bench, test, unbuilt.is_none().then_some(&validated))
+    })?;
     let faults = |pick: fn(&Findings) -> &Option<String>| {
         findings.iter().filter_map(move |found| pick(found).clone())
     };
     let all_made = findings.iter().all(|found| found.hash.is_some());
 
-    let validates = |test: &Test| parts.can_validate() || test.spec.is_some();
-    if problem.tests.iter().any(validates) || !all_made {
+    let validates = |test: &Test| bench.can_validate() || test.spec.is_some();
+    if unbuilt.is_none() && (problem.tests.iter().any(validates) || !all_made) {
         verification.add("inputs", "every input is legal", faults(|f| &f.illegal));
     }
-    if !problem.tests.iter().all(validates) {
+    if !problem.tests.iter().all(validates) && parts.validators.is_empty() {
         verification
             .not_checked
             .push("inputs: the problem has no spec or validator".into());
@@ -53,22 +66,28 @@ pub fn check_tests(bench: Bench, verification: &mut Verification) -> Result<bool
             faults(|f| &f.unsteady),
         );
     }
-    if parts.can_answer() {
+    if compares_answers(bench) && parts.can_answer() {
         verification.add(
             "answers",
             "answers match the reference",
             faults(|f| &f.wrong_answer),
         );
-    } else {
+    } else if compares_answers(bench) {
         verification
             .not_checked
             .push("answers: the problem has no reference".into());
     }
-    verification.add(
-        "duplicates",
-        "no test is a duplicate",
-        duplicates(problem, &findings),
-    );
+    match duplicates(problem, &findings) {
+        found if !problem.is_imported => {
+            verification.add("duplicates", "no test is a duplicate", found)
+        }
+        found if found.len() > 1 => verification.warnings.push(format!(
+            "{}, and {} more likewise",
+            found[0],
+            found.len() - 1
+        )),
+        found => verification.warnings.extend(found),
+    }
     if all_made {
         verification
             .warnings
@@ -76,7 +95,10 @@ pub fn check_tests(bench: Bench, verification: &mut Verification) -> Result<bool
     }
 
     let folder = package::testcases_folder(problem);
-    if all_made && manifest::read(&folder)?.is_some_and(|stored| stored.seed.is_none()) {
+    if all_made
+        && !problem.is_imported
+        && manifest::read(&folder)?.is_some_and(|stored| stored.seed.is_none())
+    {
         let changes = generate(bench, &folder, None, Intent::Check)?;
         verification.add(
             "stored",
@@ -92,7 +114,39 @@ fn widest_spec<'a>(problem: &'a Problem, test: &'a Test) -> Option<&'a InputSpec
     problem.parts.spec.as_ref().or(test.spec.as_ref())
 }
 
-fn examine(bench: Bench, test: &Test) -> Result<Findings> {
+/// Where it does not, the right examples are still judged against the answers.
+fn compares_answers(bench: Bench) -> bool {
+    !bench.problem.is_imported && !bench.rules.is_dialogue()
+}
+
+/// Faults by input and arguments, since groups often share tests.
+type Validated = Mutex<HashMap<String, Option<String>>>;
+
+fn fault_once(
+    bench: Bench,
+    test: &Test,
+    input: &Blob,
+    validated: &Validated,
+) -> Result<Option<String>> {
+    let lock = || validated.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = format!(
+        "{:?}",
+        (
+            input.hash()?,
+            &test.extras,
+            test.spec.as_ref().map(|spec| &spec.identity)
+        )
+    );
+    if let Some(known) = lock().get(&key) {
+        return Ok(known.clone());
+    }
+    let fault = bench.fault_in(input, Some(test), &interrupt::requested)?;
+    lock().insert(key, fault.clone());
+    Ok(fault)
+}
+
+/// Without `validated`, the input is not validated.
+fn examine(bench: Bench, test: &Test, validated: Option<&Validated>) -> Result<Findings> {
     bench.progress(&|| format!("checking {}", test.name));
     let cancelled = &interrupt::requested;
     let named = |fault: String| format!("{}: {fault}", test.name);
@@ -108,9 +162,9 @@ fn examine(bench: Bench, test: &Test) -> Result<Findings> {
         }
     };
     findings.hash = Some(input.hash()?);
-    findings.illegal = bench
-        .fault_in(&input, test.spec.as_ref(), cancelled)?
-        .map(named);
+    if let Some(validated) = validated {
+        findings.illegal = fault_once(bench, test, &input, validated)?.map(named);
+    }
     if let Some(spec) = widest_spec(bench.problem, test) {
         findings.bounds_reached = spec
             .spec
@@ -124,7 +178,9 @@ fn examine(bench: Bench, test: &Test) -> Result<Findings> {
             (first != make()?).then(|| named("generating it twice gives two inputs".into()));
     }
     let is_references_own = is_fresh && !matches!(test.recipe, Some(Recipe::Fixed(_, Some(_))));
-    if let Some(answer) = answer.filter(|_| !is_references_own && findings.illegal.is_none()) {
+    if let Some(answer) = answer
+        .filter(|_| compares_answers(bench) && !is_references_own && findings.illegal.is_none())
+    {
         findings.wrong_answer = disagreement(bench, &input, &answer)?.map(named);
     }
     Ok(findings)
@@ -139,27 +195,37 @@ fn disagreement(bench: Bench, input: &Blob, answer: &Blob) -> Result<Option<Stri
         Err(Error::Judge(trouble)) => return Ok(Some(trouble)),
         Err(other) => return Err(other),
     };
-    let (verdict, message) = match &bench.rules.checker_program {
-        Some(checker) => checker.check(input, Some(answer), output, cancelled)?,
-        None => (bench.rules.checker.compare(answer, output))
-            .and_then(|difference| judge_text(difference, answer, output))
-            .or_judge(|| "cannot read an answer")?,
-    };
+    let Ruling {
+        verdict, message, ..
+    } = evaluate::check(
+        bench.rules,
+        &bench.rules.usual_extras,
+        (input, answer),
+        output,
+        cancelled,
+    )?;
     Ok(verdict
         .is_failure()
         .then(|| format!("the reference gets {verdict} against it: {message}")))
 }
 
-/// Each group from a spec must hold its own extremes, so those may recur outside it.
+/// Each group from a spec must hold its own extremes, and subtasks share tests, so those may recur
+/// outside their group.
 fn duplicates(problem: &Problem, findings: &[Findings]) -> Vec<String> {
     let mut seen = HashMap::new();
-    let duplicate = |(test, found): (&Test, &Findings)| {
+    let duplicate = |(index, (test, found)): (usize, (&Test, &Findings))| {
+        let is_subtask = problem.has_points() && !test.is_generated() || problem.is_imported;
+        let group = is_subtask.then(|| {
+            problem
+                .groups
+                .partition_point(|group| group.tests.end <= index)
+        });
         let scope = match &test.recipe {
             Some(Recipe::InSeries(series, _)) => Some(std::sync::Arc::as_ptr(series)),
             _ => None,
         };
         let first = seen
-            .entry((scope, found.hash?))
+            .entry((scope, group, format!("{:?}", test.extras), found.hash?))
             .or_insert(test.name.clone());
         let advice = if scope.is_some() {
             "; the spec allows too few inputs for this `count`"
@@ -173,6 +239,7 @@ fn duplicates(problem: &Problem, findings: &[Findings]) -> Vec<String> {
         .tests
         .iter()
         .zip(findings)
+        .enumerate()
         .filter_map(duplicate)
         .collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tumble_problems::{MAX_SIZE, Request};
 
 use super::Loader;
-use super::settings::{GroupSettings, Scoring, plain};
+use super::settings::{GroupSettings, plain};
 use crate::error::suggestion;
 use crate::package::pairs::Finder;
 use crate::problem::{Group, Helper, InputSpec, Recipe, Series, Source, Test};
@@ -71,7 +71,7 @@ impl Loader<'_, '_> {
             name: name.clone(),
             tests: 0..0,
             points: settings.points,
-            pays_each: settings.scoring == Scoring::Each,
+            payment: settings.scoring,
             depends: settings
                 .depends
                 .iter()
@@ -120,7 +120,7 @@ impl Loader<'_, '_> {
             inputs.sort_by(|a, b| natural_order(a.0, b.0));
             for (file, input) in inputs {
                 let answer = finder.answer_to(file);
-                if answer.is_none() && !parts.can_answer() && parts.checker.is_none() {
+                if answer.is_none() && !parts.can_answer() && !parts.can_decide_alone() {
                     return Err(format!(
                         "the input {file} has no answer file; add one, or set `reference`"
                     ));

@@ -3,8 +3,8 @@
 mod group;
 mod settings;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use toml::Spanned;
 use tumble_problems::BUNDLED;
@@ -12,14 +12,14 @@ use tumble_problems::BUNDLED;
 use self::settings::{GroupSettings, Settings, plain};
 use super::pairs;
 use super::tree::Tree;
-use super::{manifest, testcases_folder};
-use crate::blob::Data;
+use super::{TESTCASES, manifest};
 use crate::error::{Error, Result, suggestion};
 use crate::problem::{
-    CheckerChoice, Example, Group, Helper, InputSpec, NamedModel, Problem, Promise, Recipe, Test,
-    scratch_file_name,
+    CheckerChoice, Conduct, Example, Group, Helper, InputSpec, NamedModel, Problem, Promise,
+    Recipe, Term, Test, scratch_file_name,
 };
 use crate::text::{escape, quote};
+use crate::verdict::Verdict;
 use crate::{toml_file, units};
 
 pub const SETTINGS_FILE: &str = "problem.toml";
@@ -73,7 +73,7 @@ pub fn load<'t>(problem: &mut Problem, tree: &'t Tree) -> Result<HashSet<&'t str
 
 impl Loader<'_, '_> {
     fn folder(&self) -> &Path {
-        self.problem.folder.as_deref().unwrap_or(Path::new(""))
+        &self.tree.root
     }
 
     fn mistake<T>(&self, value: &Spanned<T>, what: &str, cause: String) -> Error {
@@ -106,6 +106,11 @@ impl Loader<'_, '_> {
         self.problem.reads = self.key("reads", &settings.reads, |name| scratch_file_name(name))?;
         self.problem.writes =
             self.key("writes", &settings.writes, |name| scratch_file_name(name))?;
+        let passes = self.key("passes", &settings.passes, |passes| match passes {
+            1..=Conduct::MOST_PASSES => Ok(*passes),
+            _ => Err(format!("it must be from 1 to {}", Conduct::MOST_PASSES)),
+        })?;
+        self.problem.conduct.passes = passes.unwrap_or(1);
         self.problem.limits.replace(cpu, memory, output);
         self.problem.title = escape(&settings.name);
         self.problem.checker.ignore_case = settings.ignore_case;
@@ -114,9 +119,6 @@ impl Loader<'_, '_> {
     }
 
     fn read_parts(&mut self, settings: &Settings) -> Result<()> {
-        self.key("interactor", &settings.interactor, |_| {
-            Err::<(), _>("this version cannot judge interactive problems".into())
-        })?;
         let helper = |line: &String| Helper::parse(Path::new(line), self.folder());
         let model = |name: &String| match tumble_problems::model(name) {
             Some(model) => Ok(NamedModel {
@@ -138,18 +140,25 @@ impl Loader<'_, '_> {
             generator: self
                 .key("generator", &settings.generator, helper)?
                 .map(Helper::seeded),
-            validator: self.key("validator", &settings.validator, helper)?,
+            validators: Vec::from_iter(self.key("validator", &settings.validator, helper)?),
             reference: self.key("reference", &settings.reference, helper)?,
-            checker: None,
+            checkers: Vec::new(),
+            interactor: self.problem.parts.interactor.clone().or(self.key(
+                "interactor",
+                &settings.interactor,
+                helper,
+            )?),
             protocol: settings.checker_protocol,
         };
-        self.problem.choose_checker(checker);
+        if let Some(choice) = checker {
+            self.problem.choose_checker(choice);
+        }
         Ok(())
     }
 
     fn add_samples(&mut self) -> Result<()> {
         let is_sample = |file: &str| file.starts_with("samples/");
-        let samples = pairs::find(self.tree, is_sample, &mut self.problem.remarks)?;
+        let samples = pairs::find(self.tree, is_sample, self.problem)?;
         let test = |sample: Test| {
             let recipe = sample
                 .stored
@@ -165,32 +174,34 @@ impl Loader<'_, '_> {
     }
 
     fn add_examples(&mut self, settings: &Settings) -> Result<()> {
-        let mut programs: BTreeMap<(&str, &str), Vec<(PathBuf, Data)>> = BTreeMap::new();
-        for (name, data) in self.tree.files() {
-            let parts: Vec<&str> = name.splitn(4, '/').collect();
-            if let ["submissions", folder, program, ref inner @ ..] = parts[..] {
-                let files = programs.entry((folder, program)).or_default();
-                files.push((inner.concat().into(), data.clone()));
-            }
-        }
-        let mut examples: Vec<Example> = (programs.into_iter())
-            .map(|((folder, program), files)| Example {
-                path: Path::new("submissions").join(folder).join(program),
-                files,
-                promise: Promise::of_folder(folder),
-            })
-            .collect();
+        let example = |(folder, bundle)| Example {
+            bundle,
+            promise: Term::of_folder(folder)
+                .map(Promise::from)
+                .ok_or(Promise::NONE.into()),
+        };
+        let mut examples: Vec<Example> = self.tree.submissions().map(example).collect();
         for (path, expectation) in &settings.expect {
             let wanted = path.get_ref();
             let Some(example) = examples
                 .iter_mut()
-                .find(|example| example.path == Path::new(wanted))
+                .find(|example| example.bundle.path == Path::new(wanted))
             else {
-                let advice = suggestion(wanted, examples.iter().filter_map(|e| e.path.to_str()));
+                let advice = suggestion(
+                    wanted,
+                    examples.iter().filter_map(|e| e.bundle.path.to_str()),
+                );
                 let cause = format!("there is no submission {}{advice}", escape(wanted));
                 return Err(self.mistake(path, "expect", cause));
             };
-            example.promise.get_or_insert(Promise::ANYTHING).score = Some(expectation.score);
+            let mut promise = example.promise.clone().unwrap_or_default();
+            promise.terms.push(Term {
+                score: Some(expectation.score..=expectation.score),
+                permitted: Verdict::ALL.into(),
+                required: Verdict::ALL.into(),
+                ..Term::anything()
+            });
+            example.promise = Ok(promise);
         }
         self.problem.examples = examples;
         Ok(())
@@ -199,7 +210,7 @@ impl Loader<'_, '_> {
 
 /// What `gen` wrote stands in for the recipes, and any other pair of files is one more test.
 pub fn add_stored_tests(problem: &mut Problem, tree: &Tree, claimed: &HashSet<&str>) -> Result<()> {
-    let generated = manifest::read(&testcases_folder(problem))?.unwrap_or_default();
+    let generated = manifest::read(&tree.root.join(TESTCASES))?.unwrap_or_default();
     let tests = &mut problem.tests;
     let positions: HashMap<String, usize> = (tests.iter().enumerate())
         .map(|(at, test)| (test.name.clone(), at))
@@ -227,13 +238,13 @@ pub fn add_stored_tests(problem: &mut Problem, tree: &Tree, claimed: &HashSet<&s
             .any(|folder| file.starts_with(folder));
         !is_elsewhere && !claimed.contains(file) && !is_generated(file)
     };
-    for mut test in pairs::find(tree, is_loose, &mut problem.remarks)? {
+    for mut test in pairs::find(tree, is_loose, problem)? {
         test.name = test
             .name
             .strip_prefix("testcases/")
             .unwrap_or(&test.name)
             .to_owned();
-        tests.push(test);
+        problem.tests.push(test);
     }
     Ok(())
 }

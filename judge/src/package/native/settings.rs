@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::problem::Protocol;
+use crate::problem::{Payment, Protocol};
 
 type Text = Option<Spanned<String>>;
 
@@ -31,6 +31,7 @@ pub struct Settings {
     pub validator: Text,
     pub reference: Text,
     pub interactor: Text,
+    pub passes: Option<Spanned<u32>>,
     #[serde(default)]
     pub group: Vec<Spanned<GroupSettings>>,
     #[serde(default)]
@@ -43,7 +44,7 @@ pub struct GroupSettings {
     pub name: String,
     pub points: Option<f64>,
     #[serde(default)]
-    pub scoring: Scoring,
+    pub scoring: Payment,
     #[serde(default)]
     pub depends: Vec<String>,
     #[serde(default)]
@@ -58,14 +59,6 @@ pub struct GroupSettings {
     pub size: Option<u32>,
     pub length: Option<u32>,
     pub seed: Option<u64>,
-}
-
-#[derive(Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scoring {
-    #[default]
-    All,
-    Each,
 }
 
 #[derive(Deserialize)]

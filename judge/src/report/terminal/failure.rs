@@ -2,14 +2,14 @@
 
 use super::excerpt::{self, CONTEXT_LINES};
 use super::layout::{
-    Block, NOTABLE, badge, ends_of, flow, indented, labelled, paint, picture, screen, titled,
-    wrapped,
+    BOLD, Block, FAINT, NOTABLE, badge, ends_of, flow, indented, labelled, paint, picture, room,
+    screen, titled, wrapped,
 };
 use crate::blob::Blob;
 use crate::check::Difference;
 use crate::diagnose::Failure;
 use crate::evaluate::Evidence;
-use crate::text::{escape, escape_lines, escape_path};
+use crate::text::{clip, escape, escape_lines, escape_path};
 use crate::verdict::Verdict;
 
 /// Lines that the caller puts around a failure, and the user's prompt.
@@ -45,7 +45,16 @@ fn render(failure: &Failure, is_brief: bool) -> String {
         listed.truncate(1);
     }
     text += &flow([listed, drawn.map(picture).unwrap_or_default()]);
-    text += &flow(outputs(failure, if is_brief { 0 } else { CONTEXT_LINES }));
+    text += &flow(
+        failure
+            .evidence
+            .transcript
+            .as_ref()
+            .map(|blob| transcript(blob, is_brief)),
+    );
+    if failure.evidence.transcript.is_none() || failure.evidence.difference.is_some() {
+        text += &flow(outputs(failure, if is_brief { 0 } else { CONTEXT_LINES }));
+    }
     if !failure.stderr.trim_ascii().is_empty() {
         // A sanitizer's report ends in a long table of no use here.
         let is_sanitizers = failure
@@ -101,6 +110,29 @@ fn input(failure: &Failure) -> Block {
         title,
         excerpt::lines(&failure.evidence.input, lines).unwrap_or_default(),
     )
+}
+
+/// Its start, and its end, where the fault is.
+fn transcript(blob: &Blob, is_brief: bool) -> Block {
+    let text = escape_lines(blob.read(0, usize::MAX).unwrap_or_default());
+    let line = |line: &str| {
+        let words = clip(line.get(1..).unwrap_or_default(), room() - 14);
+        match line.as_bytes().first() {
+            Some(b'<') => format!("{} {words}", paint(FAINT, "judge   │")),
+            Some(b'>') => format!("{} {}", paint(FAINT, "program │"), paint(BOLD, words)),
+            Some(b'-') => paint(FAINT, "next pass"),
+            _ => paint(FAINT, "…"),
+        }
+    };
+    let mut lines: Block = text.lines().map(line).collect();
+    let (first, last) = if is_brief { (2, 8) } else { (4, 14) };
+    if lines.len() > first + last + 1 {
+        lines.splice(first..lines.len() - last, [paint(FAINT, "…")]);
+    }
+    if lines.is_empty() {
+        lines.push(paint(FAINT, "(neither side wrote anything)"));
+    }
+    titled("transcript", lines)
 }
 
 fn outputs(failure: &Failure, context: usize) -> Vec<Block> {

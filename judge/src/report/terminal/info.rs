@@ -24,7 +24,7 @@ pub fn list(problems: &[Problem], languages: &Languages) -> String {
             count(problem.tests.len(), "test"),
         ]
     };
-    let languages = languages.all().iter().map(|language| {
+    let languages = languages.listed().map(|language| {
         let endings: Vec<String> = language
             .extensions
             .iter()
@@ -61,6 +61,11 @@ pub fn statement(problem: &Problem, statement: Option<&[u8]>) -> String {
         size(limits.memory_bytes),
         size(limits.output_bytes),
     );
+    let cpu = if problem.timing.is_open {
+        "an inferred amount".into()
+    } else {
+        cpu
+    };
     text += "\n\n";
     text += &labelled(
         "limits",
@@ -68,6 +73,9 @@ pub fn statement(problem: &Problem, statement: Option<&[u8]>) -> String {
     );
     text += &labelled("checker", &problem.checker_name());
     text += &labelled("tests", &problem.tests.len().to_string());
+    for feature in problem.obstacle.iter().chain(&problem.unchecked) {
+        text += &labelled("not checked", feature);
+    }
     if let Some(inputs) = problem.parts.structure() {
         let kinds = inputs
             .kinds()

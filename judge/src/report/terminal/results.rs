@@ -12,7 +12,7 @@ use crate::score::{Score, rounded};
 use crate::text::{clip, escape, width};
 use crate::units::{count, size, time};
 use crate::verdict::Verdict;
-use crate::verify::{Verification, keeps_promise};
+use crate::verify::{Checked, Verification};
 
 const MOST_LISTED: usize = 10;
 const MOST_COMPILER_LINES: usize = 24;
@@ -70,11 +70,11 @@ pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String
 
 fn points(score: &Score) -> String {
     let short = |points: f64| rounded((points * 100.0).round() / 100.0).to_string();
-    format!(
-        "{} / {}",
-        score.earned.map_or("?".into(), short),
-        short(score.most)
-    )
+    let earned = score.earned.map_or("?".into(), short);
+    match score.most.is_finite() {
+        true => format!("{earned} / {}", short(score.most)),
+        false => earned,
+    }
 }
 
 fn headline(submission: &Submission, tier: Tier) -> String {
@@ -97,7 +97,10 @@ fn headline(submission: &Submission, tier: Tier) -> String {
                     format!("number {} of {total}", before.count() + 1)
                 }
             };
-            let what = format!("{} on test {}, {tally}", verdict.in_words(), test.name);
+            let mut what = format!("{} on test {}, {tally}", test.verdict.in_words(), test.name);
+            if verdict != test.verdict {
+                what = format!("{} by the package's graders; {what}", verdict.in_words());
+            }
             (what, test.cpu, test.memory_bytes)
         }
         None if verdict == Verdict::Accepted => {
@@ -208,13 +211,17 @@ fn matrix(problem: &Problem, verification: &Verification) -> String {
         String::new(),
         paint(FAINT, heading),
     ]];
-    for (submission, promise) in &verification.examples {
+    for Checked {
+        submission, breach, ..
+    } in &verification.examples
+    {
         let cells = strip(&|at| match submission.tests[at].verdict {
             Verdict::Accepted => paint(FAINT, "·"),
             Verdict::Skipped => paint(FAINT, "-"),
+            Verdict::PartlyCorrect => paint(BAD, "%"),
             verdict => paint(style_of(verdict), &verdict.code()[..1]),
         });
-        let verdict = match keeps_promise(submission, *promise) {
+        let verdict = match breach.is_none() {
             true => paint(GOOD, submission.verdict),
             false => paint(BAD, format!("{} !", submission.verdict)),
         };
@@ -235,7 +242,9 @@ fn matrix(problem: &Problem, verification: &Verification) -> String {
         ]);
     }
     let mut legend = vec![
-        String::from("· passed  - not run  W, P, T, M, O, R: the verdict's first letter"),
+        String::from(
+            "· passed  - not run  % partly correct  W, P, T, M, O, R: the verdict's first letter",
+        ),
         String::new(),
     ];
     let groups = problem

@@ -15,7 +15,7 @@ const KEPT_FROM_END: usize = 16 << 10;
 pub struct Errors {
     /// Made at the first byte. In a file, the bytes do not swell the warden.
     file: Option<File>,
-    received: usize,
+    pub received: usize,
     end: VecDeque<u8>,
 }
 

@@ -79,6 +79,7 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
                     command,
                     limits,
                     workers_core,
+                    is_piped,
                 },
                 streams,
             ) => {
@@ -88,7 +89,7 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
                     &warden,
                     command,
                     limits,
-                    &streams,
+                    (streams, is_piped),
                     channel.as_fd(),
                     &mut pin,
                 )?;

@@ -31,7 +31,8 @@ const MOST_QUEUEING: u32 = 4;
 struct Run<'a> {
     warden: &'a Warden,
     limits: Limits,
-    output: BorrowedFd<'a>,
+    /// Unless it is a pipe.
+    output: Option<OwnedFd>,
     started_at: Instant,
     main: Started,
     exit: Option<Exit>,
@@ -47,23 +48,24 @@ pub fn run(
     warden: &Warden,
     command: Command,
     limits: Limits,
-    streams: &[OwnedFd],
+    (streams, is_piped): (Vec<OwnedFd>, bool),
     judge: BorrowedFd,
     pin: &mut Option<Pin>,
 ) -> io::Result<(Measurement, Option<File>)> {
-    let [input, output] = streams else {
+    let Ok([input, output]) = <[OwnedFd; 2]>::try_from(streams) else {
         return Err(io::Error::other("a run needs an input and an output"));
     };
     let (errors, errors_inlet) = pipe_with(PipeFlags::CLOEXEC)?;
     fcntl_setfl(&errors, OFlags::NONBLOCK)?;
     let started_at = Instant::now();
-    let streams = [input, output, &errors_inlet].map(AsFd::as_fd);
+    let streams = [&input, &output, &errors_inlet].map(AsFd::as_fd);
+    let main = spawn::start(warden, command, limits, streams)?;
     let mut run = Run {
         warden,
         limits,
-        output: output.as_fd(),
+        output: (!is_piped).then_some(output),
         started_at,
-        main: spawn::start(warden, command, limits, streams)?,
+        main,
         exit: None,
         meter: Meter::default(),
         last_look: (Vec::new(), started_at),
@@ -87,6 +89,7 @@ pub fn run(
         peak_stack_bytes: run.meter.peak_stack,
         impossible_allocation: run.calls.impossible_allocation,
         hit_task_limit: run.calls.hit_task_limit,
+        stderr_bytes: run.stderr.received as u64,
         stderr: Default::default(),
     };
     Ok((measurement, run.stderr.into_file()))
@@ -183,7 +186,8 @@ impl Run<'_> {
     }
 
     fn broken_limit(&self, live: &[i32]) -> Option<Stop> {
-        let written = fstat(self.output).map_or(0, |output| output.st_size as u64);
+        let output = self.output.as_ref().and_then(|output| fstat(output).ok());
+        let written = output.map_or(0, |output| output.st_size as u64);
         if self.meter.peak_memory > self.limits.memory_bytes {
             Some(Stop::Memory)
         } else if written > self.limits.output_bytes {

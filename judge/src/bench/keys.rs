@@ -1,0 +1,110 @@
+//! Hashes that say when a test or a result is out of date.
+
+use super::Bench;
+use crate::blob::{Cleaning, Data};
+use crate::error::{Error, Result};
+use crate::package::manifest::fingerprint;
+use crate::problem::{Helper, Recipe, Source, Test};
+use crate::program::Program;
+use crate::store::Key;
+
+impl Bench<'_> {
+    /// All that a verdict on the test depends on, but for the program.
+    pub fn test_key(&self, index: usize) -> Result<String> {
+        let test = &self.problem.tests[index];
+        let content = match test.content_key.get() {
+            Some(known) => known,
+            None => {
+                let key = self.content_key(test)?;
+                test.content_key.get_or_init(|| key)
+            }
+        };
+        Ok(Key::default()
+            .with(content)
+            .with(self.rules.identity())
+            .name())
+    }
+
+    fn content_key(&self, test: &Test) -> Result<String> {
+        let (input, answer) = self.open(test, true, &crate::interrupt::requested)?;
+        let extras = &test.extras;
+        let answer = answer.map(|answer| answer.hash()).transpose()?;
+        let mut key = Key::default().with(format!(
+            "{:?}",
+            (
+                input.hash()?,
+                answer,
+                &extras.arguments,
+                &extras.checker_arguments
+            )
+        ));
+        for (name, data) in &extras.files {
+            key = key
+                .with(name.as_os_str().as_encoded_bytes())
+                .with(data.open(Cleaning::None)?.hash()?.as_bytes());
+        }
+        Ok(key.name())
+    }
+
+    /// All that a program brings to its verdicts: its text, its toolchain and its time factor.
+    pub fn program_key(&self, program: &Program) -> Result<String> {
+        let text = self
+            .completed(program)?
+            .as_ref()
+            .unwrap_or(program)
+            .fingerprint()?;
+        let factor = self
+            .rules
+            .time_factor(program.language().map(|language| &language.name[..]));
+        let key = Key::default().with(format!(
+            "{text} {factor} {:?}",
+            self.problem.admission.objection_to(program)
+        ));
+        Ok(self.executor.builder.stamp(program, key).name())
+    }
+
+    /// Short hashes of all that the input, and the answer, are made from. The version of a built-in
+    /// generator is left out, so that an upgrade does not make written tests stale.
+    pub fn keys(&self, test: &Test) -> Result<[String; 2]> {
+        let of_helper = |helper: &Helper| self.helpers.identity(helper, &self.executor.builder);
+        let of_data = |data: &Data| Ok::<_, Error>(data.open(Cleaning::None)?.hash()?.to_string());
+        let of_request = |r: &tumble_problems::Request| {
+            format!("{:?}", (r.kind, r.seed, r.index, r.size, r.length))
+        };
+        let input = match &test.recipe {
+            None => String::new(),
+            Some(Recipe::Fixed(input, _)) => of_data(input)?,
+            Some(Recipe::Generate(Source::Model(named), request)) => {
+                named.name.clone() + &of_request(request)
+            }
+            Some(Recipe::Generate(Source::Spec(spec), request)) => {
+                spec.identity.clone() + &of_request(request)
+            }
+            Some(Recipe::Generate(Source::Program(generator), request)) => {
+                let file = generator.writes.as_ref().map(|name| name.to_string_lossy());
+                of_helper(&super::seeded(generator, request))? + &file.unwrap_or_default()
+            }
+            Some(Recipe::InSeries(series, position)) => {
+                format!(
+                    "{} {} {}",
+                    series.spec.identity,
+                    of_request(&series.wished[*position]),
+                    series.wished.len()
+                )
+            }
+        };
+        let parts = &self.problem.parts;
+        let answerer = match (&test.recipe, &parts.reference) {
+            (Some(Recipe::Fixed(_, Some(answer))), _) => of_data(answer)?,
+            (_, Some(reference)) => of_helper(reference)?,
+            (_, None) => parts
+                .model
+                .as_ref()
+                .map(|named| named.name.clone())
+                .unwrap_or_default(),
+        };
+        let input = format!("{input} {}", self.problem.exact_bytes);
+        let answer = format!("{input} {answerer}");
+        Ok([input, answer].map(|text| fingerprint(blake3::hash(text.as_bytes()))))
+    }
+}

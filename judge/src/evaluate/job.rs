@@ -1,0 +1,207 @@
+//! What is to be judged, and what comes of it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::CheckerProgram;
+use crate::blob::Blob;
+use crate::check::{Checker, Difference};
+use crate::problem::{Conduct, Credit, Extras, Limits, Problem};
+use crate::program::Runnable;
+use crate::sandbox::{self, Measurement};
+use crate::units::MIB;
+use crate::verdict::Verdict;
+
+pub const DEFAULT_TASKS: u32 = 256;
+const SANITIZER_SLOWDOWN: f64 = 5.0;
+
+/// How programs are to be run and checked.
+#[derive(Clone)]
+pub struct Rules {
+    pub limits: Limits,
+    pub conduct: Conduct,
+    pub tasks: u32,
+    pub checker: Checker,
+    /// They count in place of `checker`.
+    pub checker_programs: Vec<CheckerProgram>,
+    pub interactor: Option<CheckerProgram>,
+    pub reads: Option<PathBuf>,
+    pub writes: Option<PathBuf>,
+    /// By language name.
+    pub time_factors: Vec<(String, f64)>,
+    pub usual_extras: Extras,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::of(&Problem::new(String::new(), None))
+    }
+}
+
+impl Rules {
+    /// Without the problem's programs, which must be built first.
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            limits: problem.limits,
+            conduct: problem.conduct,
+            tasks: DEFAULT_TASKS,
+            checker: problem.checker,
+            checker_programs: Vec::new(),
+            interactor: None,
+            reads: problem.reads.clone(),
+            writes: problem.writes.clone(),
+            time_factors: Vec::new(),
+            usual_extras: problem.usual_extras.clone(),
+        }
+    }
+
+    pub fn with_time_limit(&self, cpu: Duration) -> Self {
+        Self {
+            limits: Limits { cpu, ..self.limits },
+            ..self.clone()
+        }
+    }
+
+    pub fn time_factor(&self, language: Option<&str>) -> f64 {
+        let own = self
+            .time_factors
+            .iter()
+            .rfind(|(name, _)| Some(&name[..]) == language);
+        own.map_or(1.0, |(_, factor)| *factor)
+    }
+
+    /// Whether a program does more than turn one input into one output.
+    pub fn is_dialogue(&self) -> bool {
+        self.interactor.is_some() || self.conduct.passes > 1
+    }
+
+    /// All in them that a verdict depends on, but for the time factors.
+    pub fn identity(&self) -> String {
+        let programs = self.interactor.iter().chain(&self.checker_programs);
+        let programs: Vec<_> = programs
+            .map(|program| (&program.identity, program.protocol))
+            .collect();
+        let files = (&self.reads, &self.writes, self.interactor.is_some());
+        format!(
+            "{:?}",
+            (
+                self.limits,
+                self.conduct,
+                self.tasks,
+                self.checker,
+                programs,
+                files
+            )
+        )
+    }
+}
+
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub program: &'a Runnable,
+    pub rules: &'a Rules,
+    pub extras: &'a Extras,
+    pub input: Blob,
+    /// Without one, only a checker program can find the output wrong.
+    pub answer: Option<Blob>,
+    /// The program is stopped at this multiple of its time limit. Above 1, that shows how far over
+    /// it goes; below 1, a TLE only means that the caller will not wait.
+    pub patience: f64,
+    /// Keep a transcript even if that slows the program.
+    pub insists_on_transcript: bool,
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub message: String,
+    pub credit: Option<Credit>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    /// Only for a failure.
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// All that is needed to show and explain a failure.
+#[derive(Clone)]
+pub struct Evidence {
+    pub input: Blob,
+    pub answer: Option<Blob>,
+    pub output: Blob,
+    /// What went to the program (`<`) and came from it (`>`), with `---` between passes.
+    pub transcript: Option<Blob>,
+    pub run: Measurement,
+    pub difference: Option<Difference>,
+    pub read_standard_input: bool,
+    /// Names at the top of the scratch folder that the judge did not put there.
+    pub files_made: Vec<PathBuf>,
+}
+
+impl Outcome {
+    pub fn of_judge_error(message: String) -> Self {
+        Self {
+            verdict: Verdict::JudgeError,
+            message,
+            credit: None,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory_bytes: 0,
+            evidence: None,
+        }
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        program: &'a Runnable,
+        rules: &'a Rules,
+        (input, answer): (Blob, Option<Blob>),
+    ) -> Self {
+        Self {
+            program,
+            rules,
+            extras: &rules.usual_extras,
+            input,
+            answer,
+            patience: 1.0,
+            insists_on_transcript: false,
+        }
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        let language = self.program.language.as_ref().map(|l| l.name.as_str());
+        let slowdown = if self.program.is_sanitized() {
+            SANITIZER_SLOWDOWN
+        } else {
+            1.0
+        };
+        self.rules
+            .limits
+            .cpu
+            .mul_f64(self.rules.time_factor(language) * slowdown)
+    }
+
+    pub(super) fn command(&self) -> sandbox::Command {
+        let mut command = self.program.command(self.rules.limits.memory_bytes);
+        command
+            .arguments
+            .extend(self.extras.arguments.iter().map(Into::into));
+        command
+    }
+
+    pub(super) fn sandbox_limits(&self) -> sandbox::Limits {
+        let limits = self.rules.limits;
+        let cpu = self.time_limit().mul_f64(self.patience);
+        let memory_bytes = limits.memory_bytes + self.program.memory_overhead();
+        sandbox::Limits {
+            cpu,
+            wall: 2 * cpu + Duration::from_secs(1),
+            memory_bytes,
+            // Below this, a process cannot even be started.
+            stack_bytes: memory_bytes.max(MIB),
+            output_bytes: limits.output_bytes,
+            tasks: self.rules.tasks,
+        }
+    }
+}

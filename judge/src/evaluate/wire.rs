@@ -1,0 +1,114 @@
+//! One direction of a dialogue.
+
+use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+/// A writer that lives this long after closing its end has closed it on purpose.
+const CLOSED_ON_PURPOSE: Duration = Duration::from_millis(100);
+const CHUNK: usize = 64 << 10;
+
+pub struct Wire {
+    /// For the writer.
+    pub inlet: OwnedFd,
+    /// For the reader.
+    pub outlet: OwnedFd,
+    pub keeper: Keeper,
+    pub drain: Drain,
+    pub relay: Option<Relay>,
+}
+
+/// Holds the writing end open, so that the reader cannot see the writer's death, and react to it,
+/// before the judge has noted who ended first.
+pub struct Keeper {
+    end: RefCell<Option<File>>,
+    closed_at: Cell<Option<Instant>>,
+}
+
+/// Holds the reading end open, so that the writer neither dies nor blocks when the reader is gone.
+pub struct Drain(File);
+
+/// The ends of two pipes, between which the judge listens in.
+pub struct Relay(File, File);
+
+impl Wire {
+    pub fn new(is_tapped: bool) -> io::Result<Self> {
+        let (mut outlet, inlet) = pipe()?;
+        // Opened afresh, since a copy of the descriptor would share the lock.
+        let end = File::options()
+            .write(true)
+            .open(format!("/proc/self/fd/{}", inlet.as_raw_fd()))?;
+        // The lock goes when the writer closes its end, which is the only sign of that.
+        inlet.lock()?;
+        let mut relay = None;
+        if is_tapped {
+            let (far_outlet, far_inlet) = pipe()?;
+            relay = Some(Relay(std::mem::replace(&mut outlet, far_outlet), far_inlet));
+        }
+        Ok(Self {
+            inlet: inlet.into(),
+            drain: Drain(outlet.try_clone()?),
+            outlet: outlet.into(),
+            keeper: Keeper {
+                end: Some(end).into(),
+                closed_at: None.into(),
+            },
+            relay,
+        })
+    }
+}
+
+fn pipe() -> io::Result<(File, File)> {
+    let (outlet, inlet) = io::pipe()?;
+    Ok((OwnedFd::from(outlet).into(), OwnedFd::from(inlet).into()))
+}
+
+impl Keeper {
+    /// To be called often while the writer runs.
+    pub fn pass_on_closing(&self) {
+        let mut end = self.end.borrow_mut();
+        match self.closed_at.get() {
+            Some(when) if when.elapsed() > CLOSED_ON_PURPOSE => *end = None,
+            None if end.as_ref().is_some_and(|end| end.try_lock().is_ok()) => {
+                self.closed_at.set(Some(Instant::now()))
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Drain {
+    /// Throws away what comes within the time. Says how much, or None at the end of the pipe.
+    pub fn discard(&self, wait: Duration) -> Option<usize> {
+        let timeout = Timespec::try_from(wait).ok()?;
+        match poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&timeout)) {
+            Ok(1) => (&self.0)
+                .read(&mut [0; CHUNK])
+                .ok()
+                .filter(|length| *length > 0),
+            _ => Some(0),
+        }
+    }
+}
+
+impl Relay {
+    pub fn carry(mut self, mut listen: impl FnMut(&[u8])) {
+        let mut buffer = vec![0; CHUNK];
+        loop {
+            match self.0.read(&mut buffer) {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+                Ok(0) | Err(_) => return,
+                Ok(length) => {
+                    listen(&buffer[..length]);
+                    if self.1.write_all(&buffer[..length]).is_err() {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,343 @@
+//! What a package expects of its submissions: by folder, by `submissions.yaml`, and by a tag in
+//! the source.
+
+use serde_json::Value;
+
+use super::globs::Glob;
+use super::yaml::Yaml;
+use super::{Package, Version};
+use crate::blob::Cleaning;
+use crate::error::{Context, Result};
+use crate::problem::{ANY_FAILURE, Basis, Example, Helper, Problem, Promise, Scope, Scoring, Term};
+use crate::program::Bundle;
+use crate::text::quote;
+use crate::verdict::Verdict::{self, *};
+
+const FILE: &str = "submissions/submissions.yaml";
+const TERM_KEYS: [&str; 5] = [
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
+/// Tags are ignored in these.
+const CLASSIC_FOLDERS: [&str; 4] = [
+    "accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+];
+const RTE: &[Verdict] = &[RuntimeError, MemoryLimitExceeded];
+const SEARCHED_BYTES: usize = 1 << 20;
+
+impl Package<'_> {
+    pub(super) fn add_examples(&self, problem: &mut Problem) -> Result<()> {
+        let file = self.yaml(FILE)?;
+        let mut entries = Vec::new();
+        for key in file.map.keys() {
+            let glob = Glob::parse(key).or_usage(|| format!("{}: {}", file.place, quote(key)))?;
+            entries.push((key.trim_matches('/'), glob, file.inner(key)?, false));
+        }
+        let is_strict = self.version == Version::Final || !entries.is_empty();
+        let mut model = None;
+        for (folder, bundle) in self.tree.submissions() {
+            let mut bundle = Bundle {
+                prefers_pypy: true,
+                ..self.bundle(bundle)?
+            };
+            let name = bundle
+                .path
+                .to_string_lossy()
+                .replacen("submissions/", "", 1);
+            let mut terms = self.terms_of_folder(folder, is_strict, problem);
+            let has_defaults = !terms.is_empty();
+            for (key, _, entry, is_used) in entries.iter_mut().filter(|entry| entry.1.covers(&name))
+            {
+                *is_used = true;
+                if TERM_KEYS.iter().any(|key| entry.get(key).is_some()) {
+                    // A folder's own name replaces its defaults, key by key; any other pattern adds to them.
+                    match terms.first_mut().filter(|_| *key == folder && has_defaults) {
+                        Some(usual) => *usual = term(entry, usual.clone())?,
+                        None => terms.push(term(entry, Term::anything())?),
+                    }
+                }
+                terms.extend(scoped_terms(entry, problem)?);
+                bundle.language = entry
+                    .text("language")
+                    .map(language_named)
+                    .or(bundle.language);
+                bundle.entry = entry.text("entrypoint").or(bundle.entry);
+                model = model.or(entry
+                    .is_on("model_solution")
+                    .then_some(problem.examples.len()));
+            }
+            let tagged = if CLASSIC_FOLDERS.contains(&folder) {
+                Ok(None)
+            } else {
+                tagged_term(&bundle)
+            };
+            let promise = tagged.and_then(|tagged| {
+                // DOMjudge's own folders say less than the tags in them.
+                if tagged.is_some() && !is_strict {
+                    terms.clear();
+                }
+                terms.extend(tagged);
+                let is_thorough = is_strict && terms.iter().any(|term| term.basis == Basis::Tests);
+                let may_take_longer = !is_strict && folder != "accepted";
+                let promise = Promise {
+                    terms,
+                    is_thorough,
+                    may_take_longer,
+                    output_limit_is_any_error: true,
+                };
+                Some(promise)
+                    .filter(|promise| !promise.terms.is_empty())
+                    .ok_or(Promise::NONE.into())
+            });
+            problem.examples.push(Example { bundle, promise });
+        }
+        let unused = entries.iter().filter(|entry| !entry.3);
+        problem.unchecked.extend(
+            unused.map(|entry| format!("{FILE}: no submission matches {}", quote(entry.0))),
+        );
+        choose_reference(problem, model);
+        Ok(())
+    }
+
+    fn terms_of_folder(&self, folder: &str, is_strict: bool, problem: &Problem) -> Vec<Term> {
+        let is_graded = matches!(problem.scoring, Scoring::Graded(_));
+        let (required, tolerated): (&[Verdict], &[Verdict]) = match folder {
+            "accepted" if is_graded => return accepted_by_graders(problem),
+            "partially_accepted" if is_graded => {
+                return vec![Term {
+                    basis: Basis::Overall,
+                    falls_short: true,
+                    ..Term::new(&[Accepted], ANY_FAILURE)
+                }];
+            }
+            "partially_accepted" => {
+                return vec![Term {
+                    falls_short: true,
+                    ..Term::anything()
+                }];
+            }
+            "accepted" => (&[Accepted], &[]),
+            "wrong_answer" | "no_output" => (&[WrongAnswer], &[]),
+            "time_limit_exceeded" => (
+                &[TimeLimitExceeded],
+                if is_strict { &[] } else { &[WrongAnswer] },
+            ),
+            "run_time_error" => (RTE, if is_strict { &[] } else { ANY_FAILURE }),
+            "rejected" => (ANY_FAILURE, &[]),
+            "brute_force" => (&[TimeLimitExceeded, RuntimeError, MemoryLimitExceeded], &[]),
+            "compiler_error" => (&[CompileError], &[]),
+            "output_limit" => (&[OutputLimitExceeded], &[]),
+            _ => return Vec::new(),
+        };
+        let mut term = Term::new(required, tolerated);
+        if is_strict && folder == "accepted" {
+            term.required = Term::anything().required;
+        }
+        vec![Term {
+            basis: if is_strict || folder == "accepted" {
+                Basis::Tests
+            } else {
+                Basis::Either
+            },
+            sets_time_limit: folder == "accepted"
+                || is_strict && !term.permitted.contains(&TimeLimitExceeded),
+            ..term
+        }]
+    }
+}
+
+/// Graders often ignore the samples, and then so may a right solution.
+fn accepted_by_graders(problem: &Problem) -> Vec<Term> {
+    let tests =
+        (0..problem.tests.len()).filter(|at| !problem.tests[*at].name.starts_with("sample/"));
+    let scope = Some(Scope {
+        name: "secret".into(),
+        tests: tests.collect(),
+        groups: Vec::new(),
+    })
+    .filter(|scope| !scope.tests.is_empty());
+    let term = Term::new(&[Accepted], &[]);
+    vec![
+        Term {
+            basis: Basis::Overall,
+            sets_time_limit: true,
+            ..term.clone()
+        },
+        Term { scope, ..term },
+    ]
+}
+
+/// What the entry says, and for the rest what `term` does.
+fn term(entry: &Yaml, mut term: Term) -> Result<Term> {
+    let verdicts = |key| {
+        let read = |word: &String| {
+            verdicts_named(word).ok_or_else(|| entry.mistake(key, "a list of AC, WA, TLE and RTE"))
+        };
+        let lists = entry
+            .words(key)
+            .map(|words| words.iter().map(read).collect::<Result<Vec<_>>>());
+        lists
+            .transpose()
+            .map(|lists| lists.map(|lists| lists.concat()))
+    };
+    term.required = verdicts("required")?.unwrap_or(term.required);
+    term.permitted = verdicts("permitted")?.unwrap_or(term.permitted);
+    term.score = entry.range("score")?;
+    term.message = entry.text("message");
+    let role = entry.text("use_for_time_limit");
+    match role.as_deref() {
+        Some("lower") => term
+            .permitted
+            .retain(|verdict| *verdict != TimeLimitExceeded),
+        Some("upper") => term.required = vec![TimeLimitExceeded],
+        _ => {}
+    }
+    term.sets_time_limit =
+        !term.permitted.contains(&TimeLimitExceeded) && role.as_deref() != Some("false");
+    Ok(term)
+}
+
+/// Any key that means nothing else is a pattern of tests.
+fn scoped_terms(entry: &Yaml, problem: &mut Problem) -> Result<Vec<Term>> {
+    let mut terms = Vec::new();
+    for (key, value) in entry.map.iter().filter(|(key, _)| {
+        !TERM_KEYS
+            .iter()
+            .chain(&OTHER_KEYS)
+            .any(|known| known == key)
+    }) {
+        let glob = Glob::parse(key).or_usage(|| format!("{}: {}", entry.place, quote(key)))?;
+        let tests: Vec<usize> = (0..problem.tests.len())
+            .filter(|at| glob.covers(&problem.tests[*at].name))
+            .collect();
+        if tests.is_empty() || !matches!(value, Value::Object(_)) {
+            let line = format!("{}: no test matches {}", entry.place, quote(key));
+            if !problem.unchecked.contains(&line) {
+                problem.unchecked.push(line);
+            }
+            continue;
+        }
+        let groups = problem
+            .groups
+            .iter()
+            .map(|group| &group.name)
+            .filter(|name| glob.names(name));
+        let scope = Some(Scope {
+            name: quote(key),
+            tests,
+            groups: groups.cloned().collect(),
+        });
+        terms.push(Term {
+            scope,
+            ..term(&entry.inner(key)?, Term::anything())?
+        });
+    }
+    Ok(terms)
+}
+
+fn verdicts_named(word: &str) -> Option<&'static [Verdict]> {
+    Some(match &*word.trim().to_uppercase().replace('-', "_") {
+        "AC" | "ACCEPTED" | "CORRECT" => &[Accepted],
+        "WA" | "WRONG_ANSWER" | "NO_OUTPUT" => &[WrongAnswer],
+        "TLE" | "TIME_LIMIT_EXCEEDED" | "TIMELIMIT" => &[TimeLimitExceeded],
+        "RTE" | "RUN_TIME_ERROR" | "RUN_ERROR" => RTE,
+        "COMPILER_ERROR" => &[CompileError],
+        "OUTPUT_LIMIT" => &[OutputLimitExceeded],
+        _ => return None,
+    })
+}
+
+/// DOMjudge's `@EXPECTED_RESULTS@: A, B` and `@EXPECTED_SCORE@: N`.
+fn tagged_term(bundle: &Bundle) -> Result<Option<Term>, String> {
+    let mut term = None;
+    for (_, data) in &bundle.files {
+        let text = data
+            .open(Cleaning::Encoding)
+            .ok()
+            .and_then(|blob| blob.read(0, SEARCHED_BYTES).ok());
+        let text = String::from_utf8_lossy(&text.unwrap_or_default()).to_uppercase();
+        for tag in ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"] {
+            let mut lines = text
+                .split(tag)
+                .skip(1)
+                .filter_map(|rest| rest.split(['\n', '\r']).next());
+            let Some(line) = lines
+                .next()
+                .map(|line| line.trim().trim_end_matches("*/").trim())
+            else {
+                continue;
+            };
+            if lines.next().is_some() {
+                return Err(format!("it has {tag} more than once"));
+            }
+            let term = term.get_or_insert(Term {
+                basis: Basis::Overall,
+                ..Term::anything()
+            });
+            match line.parse::<f64>() {
+                Ok(score) => term.score = Some(score..=score),
+                Err(_) => {
+                    let verdicts: Option<Vec<_>> = line.split(',').map(verdicts_named).collect();
+                    term.required = verdicts
+                        .ok_or_else(|| {
+                            format!("it expects {}, which cannot be checked", quote(line))
+                        })?
+                        .concat();
+                    term.permitted.extend(&term.required);
+                }
+            }
+        }
+    }
+    Ok(term)
+}
+
+fn language_named(code: String) -> String {
+    match code.as_str() {
+        "python3" | "python3numpy" => "python".into(),
+        _ => code,
+    }
+}
+
+/// For `stress`: the model solution, or else the right one that is likeliest to be fast and to run here.
+fn choose_reference(problem: &mut Problem, model: Option<usize>) {
+    let rank = |example: &&Example| {
+        let names = example
+            .bundle
+            .files
+            .iter()
+            .map(|file| &file.0)
+            .chain([&example.bundle.path]);
+        let endings = names.filter_map(|name| name.extension()?.to_str());
+        endings
+            .filter_map(|ending| {
+                ["cpp", "cc", "c", "rs", "py", "java"]
+                    .iter()
+                    .position(|known| *known == ending)
+            })
+            .min()
+            .unwrap_or(usize::MAX)
+    };
+    let right = problem.examples.iter().filter(|example| {
+        example
+            .promise
+            .as_ref()
+            .is_ok_and(Promise::is_of_right_solution)
+    });
+    let chosen = model
+        .map(|at| &problem.examples[at])
+        .or(right.min_by_key(rank));
+    let includes = problem.admission.includes.clone();
+    problem.parts.reference = chosen.map(|example| {
+        Helper::of_bundle(Bundle {
+            includes,
+            ..example.bundle.clone()
+        })
+    });
+}

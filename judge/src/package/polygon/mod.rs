@@ -1,0 +1,132 @@
+//! Polygon's packages, full and standard.
+
+mod programs;
+mod testset;
+mod xml;
+
+use std::time::Duration;
+
+use self::xml::Element;
+use super::tree::Tree;
+use crate::error::{Context, Error, Result};
+use crate::problem::{Conduct, Problem, Scale, scratch_file_name};
+use crate::text::{escape, quote};
+use crate::units::MIB;
+
+pub const FILE: &str = "problem.xml";
+/// The parser recurses, and no package comes near this.
+const DEEPEST: usize = 64;
+
+struct Package<'a> {
+    tree: &'a Tree,
+    root: Element<'a>,
+    testset: Element<'a>,
+}
+
+pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
+    let (place, text) = (
+        tree.place(FILE),
+        tree.text(FILE, 64 * MIB)?.unwrap_or_default(),
+    );
+    if depth(&text) > DEEPEST {
+        return Err(Error::Usage(format!(
+            "{place} has elements over {DEEPEST} deep"
+        )));
+    }
+    let document =
+        roxmltree::Document::parse(text.trim_start()).map_err(|cause| escape(cause.to_string()));
+    let document = document.or_usage(|| format!("{place} is not valid XML"))?;
+    let root = Element::new(document.root_element(), &place);
+    let testsets = root.all("judging/testset");
+    let main = testsets
+        .iter()
+        .position(|testset| testset.attribute("name") == Some("tests"))
+        .unwrap_or(0);
+    let testset = *testsets
+        .get(main)
+        .ok_or_else(|| root.mistake("a Polygon package needs a <testset> in <judging>".into()))?;
+    for (_, other) in testsets.iter().enumerate().filter(|(at, _)| *at != main) {
+        problem.unchecked.push(format!(
+            "the testset {}: only the main one is judged",
+            quote(other.attribute("name").unwrap_or_default())
+        ));
+    }
+    let package = Package {
+        tree,
+        root,
+        testset,
+    };
+    package.describe(problem);
+    package.read_rules(problem)?;
+    package.add_programs(problem)?;
+    package.add_tests(problem)?;
+    package.add_probes(problem)?;
+    package.add_examples(problem)
+}
+
+/// No less than how deep the elements lie.
+fn depth(text: &str) -> usize {
+    let (mut open, mut deepest) = (0usize, 0);
+    for tag in text
+        .split('<')
+        .skip(1)
+        .filter(|tag| !tag.starts_with(['?', '!']))
+    {
+        open = match tag.starts_with('/') {
+            true => open.saturating_sub(1),
+            false => open + usize::from(!tag.contains("/>")),
+        };
+        deepest = deepest.max(open);
+    }
+    deepest
+}
+
+impl Package<'_> {
+    fn describe(&self, problem: &mut Problem) {
+        let in_english = |path: &str, attribute: &str| {
+            let all = self.root.all(path).into_iter();
+            let texts = all.filter(|element| {
+                element
+                    .attribute("type")
+                    .is_none_or(|kind| kind.ends_with("tex"))
+            });
+            texts
+                .min_by_key(|element| element.attribute("language") != Some("english"))?
+                .attribute(attribute)
+        };
+        if let Some(title) = in_english("names/name", "value").or(self.root.attribute("short-name"))
+        {
+            problem.title = escape(title);
+        }
+        problem.statement = in_english("statements/statement", "path")
+            .and_then(|path| self.tree.get(path))
+            .cloned();
+    }
+
+    fn read_rules(&self, problem: &mut Problem) -> Result<()> {
+        let cpu = self.testset.number("time-limit", 1.0, 86_400_000.0)?;
+        let memory = self.testset.number("memory-limit", MIB as f64, 1e13)?;
+        problem.limits.replace(
+            cpu.map(|ms| Duration::from_millis(ms as u64)),
+            memory.map(|bytes| bytes as u64),
+            None,
+        );
+        let judging = self.root.first("judging").unwrap_or(self.root);
+        let file = |attribute, stream| {
+            let name = judging.attribute(attribute).filter(|name| *name != stream);
+            name.map(scratch_file_name)
+                .transpose()
+                .map_err(|cause| judging.mistake(format!("{attribute}: {cause}")))
+        };
+        (problem.reads, problem.writes) =
+            (file("input-file", "stdin")?, file("output-file", "stdout")?);
+        problem.conduct.passes = judging
+            .number("run-count", 1.0, Conduct::MOST_PASSES.into())?
+            .unwrap_or(1.0) as u32;
+        problem.conduct.scale = match judging.attribute("treat-points-from-checker-as-percent") {
+            Some("true") => Scale::Percent,
+            _ => Scale::Points,
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,218 @@
+//! A package's checker, interactor, validators, generators and solutions.
+
+use std::path::{Path, PathBuf};
+
+use super::Package;
+use super::xml::Element;
+use crate::blob::Data;
+use crate::error::Result;
+use crate::problem::{
+    ANY_FAILURE, ANY_VERDICT, Basis, Example, Helper, Problem, Promise, Scope, Term,
+};
+use crate::program::{Bundle, Files};
+use crate::text::{escape, quote};
+use crate::verdict::Verdict::{self, *};
+
+impl Package<'_> {
+    pub(super) fn add_programs(&self, problem: &mut Problem) -> Result<()> {
+        for resource in self.root.all("files/resources/file") {
+            let is_for_solutions = resource
+                .all("assets/asset")
+                .iter()
+                .any(|asset| asset.attribute("name") == Some("solution"));
+            let Some(file) = self.resource(resource).filter(|_| is_for_solutions) else {
+                continue;
+            };
+            let types = resource.attribute("for-types").unwrap_or("*");
+            let code = match language_of(types).as_deref() {
+                Some(name) if name.starts_with("cpp") => "cpp".into(),
+                Some(name) if name.starts_with("py") => "python3".into(),
+                name => name.unwrap_or("default").to_owned(),
+            };
+            let includes = &mut problem.admission.includes.0;
+            match includes.iter_mut().find(|(known, _)| *known == code) {
+                Some((_, files)) => files.push(file),
+                None => includes.push((code, vec![file])),
+            }
+        }
+        let helpers = |path| {
+            self.root
+                .all(path)
+                .into_iter()
+                .map(|element| self.helper(element))
+                .collect::<Result<Vec<_>>>()
+        };
+        let parts = &mut problem.parts;
+        parts.interactor = helpers("assets/interactor")?.pop();
+        parts.checkers = helpers("assets/checker")?;
+        parts.validators = [
+            helpers("assets/validators/validator")?,
+            helpers("assets/validator")?,
+        ]
+        .concat();
+        parts
+            .validators
+            .iter_mut()
+            .for_each(|validator| validator.accepting_code = Some(0));
+        let solutions = self.root.all("assets/solutions/solution");
+        if let Some(main) = solutions
+            .into_iter()
+            .find(|solution| solution.attribute("tag") == Some("main"))
+        {
+            let includes = problem.admission.includes.clone();
+            parts.reference = Some(Helper::of_bundle(Bundle {
+                includes,
+                ..self.bundle(main)?
+            }));
+        }
+        Ok(())
+    }
+
+    fn resource(&self, element: Element) -> Option<(PathBuf, Data)> {
+        let path = element.attribute("path")?;
+        Some((
+            Path::new(path).file_name()?.into(),
+            self.tree.get(&escape(path))?.clone(),
+        ))
+    }
+
+    /// A file that is missing is found out when the program is needed.
+    fn bundle(&self, element: Element) -> Result<Bundle> {
+        let source = element
+            .first("source")
+            .and_then(|source| Some((source, source.attribute("path")?)));
+        let (source, path) =
+            source.ok_or_else(|| element.mistake("it needs a <source> with a path".into()))?;
+        Ok(Bundle {
+            language: source.attribute("type").and_then(language_of),
+            ..self.tree.bundle(&escape(path))
+        })
+    }
+
+    /// With the package's own testlib.h, and its other headers or modules.
+    pub(super) fn helper(&self, element: Element) -> Result<Helper> {
+        let bundle = self.bundle(element)?;
+        let endings: &[&str] = match bundle.path.extension().and_then(|ending| ending.to_str()) {
+            Some("py") => &["py"],
+            _ => &["h", "hpp", "hh", "inc"],
+        };
+        let resources = self
+            .root
+            .all("files/resources/file")
+            .into_iter()
+            .filter_map(|resource| self.resource(resource));
+        let shared: Files = resources
+            .filter(|file| {
+                endings
+                    .iter()
+                    .any(|ending| file.0.extension() == Some(ending.as_ref()))
+            })
+            .collect();
+        Ok(Helper::of_bundle(Bundle { shared, ..bundle }))
+    }
+
+    pub(super) fn add_examples(&self, problem: &mut Problem) -> Result<()> {
+        for solution in self.root.all("assets/solutions/solution") {
+            problem.examples.push(Example {
+                bundle: self.bundle(solution)?,
+                promise: self.promise(solution, problem),
+            });
+        }
+        Ok(())
+    }
+
+    fn promise(&self, solution: Element, problem: &Problem) -> Result<Promise, String> {
+        let whole = term_of(solution)?;
+        let (mut terms, mut others) = (Vec::new(), Vec::from_iter(0..problem.tests.len()));
+        for extra in solution.all("extra-tags/extra-tag") {
+            let group = problem
+                .groups
+                .iter()
+                .find(|group| Some(&group.name[..]) == extra.attribute("group"));
+            let Some(group) = group.filter(|_| extra.attribute("tag") != Some("do-not-run")) else {
+                continue;
+            };
+            others.retain(|test| !group.tests.contains(test));
+            let scope = Scope {
+                name: format!("group {}", group.name),
+                tests: group.tests.clone().collect(),
+                groups: Vec::new(),
+            };
+            terms.push(Term {
+                scope: Some(scope),
+                basis: Basis::Tests,
+                ..term_of(extra)?
+            });
+        }
+        if terms.is_empty() {
+            return Ok(whole.into());
+        }
+        // A group's own tag counts there in place of the solution's.
+        if !others.is_empty() {
+            let scope = Some(Scope {
+                name: "the other groups".into(),
+                tests: others,
+                groups: Vec::new(),
+            });
+            terms.push(Term {
+                scope,
+                required: ANY_VERDICT.into(),
+                basis: Basis::Tests,
+                ..whole.clone()
+            });
+        }
+        terms.push(Term {
+            permitted: ANY_VERDICT.into(),
+            basis: Basis::Tests,
+            ..whole
+        });
+        Ok(Promise {
+            terms,
+            is_thorough: true,
+            ..Promise::default()
+        })
+    }
+}
+
+fn term_of(element: Element) -> Result<Term, String> {
+    let required: &[Verdict] = match element.attribute("tag").unwrap_or_default() {
+        "main" | "accepted" => return Ok(Term::new(&[Accepted], &[])),
+        "time-limit-exceeded-or-accepted" => {
+            return Ok(Term::new(&[Accepted, TimeLimitExceeded], &[]));
+        }
+        "wrong-answer" => &[WrongAnswer, PartlyCorrect],
+        "presentation-error" => &[PresentationError],
+        "time-limit-exceeded" => &[TimeLimitExceeded],
+        "memory-limit-exceeded" => &[MemoryLimitExceeded],
+        "time-limit-exceeded-or-memory-limit-exceeded" => &[TimeLimitExceeded, MemoryLimitExceeded],
+        "rejected" | "failed" => ANY_FAILURE,
+        other => return Err(format!("its tag, {}, promises no verdict", quote(other))),
+    };
+    Ok(Term {
+        basis: Basis::Either,
+        ..Term::new(required, &[])
+    })
+}
+
+/// From a type such as `cpp.g++17`. None leaves it to the extension.
+fn language_of(kind: &str) -> Option<String> {
+    let name = match kind
+        .split(['.', '*'])
+        .next()?
+        .trim_end_matches(char::is_numeric)
+    {
+        "cpp" => match kind
+            .rsplit_once("++")
+            .map(|(_, year)| year.get(..2).unwrap_or("11"))
+        {
+            Some(year @ ("11" | "14" | "17" | "23")) => return Some(format!("cpp{year}")),
+            None if kind.contains("ms") => "cpp17",
+            _ => "cpp",
+        },
+        "python" if kind.contains("pypy3") => "pypy",
+        "python" if kind.ends_with('2') => "python2",
+        known @ ("c" | "python" | "java" | "kotlin" | "rust" | "go") => known,
+        _ => return None,
+    };
+    Some(name.into())
+}

@@ -1,0 +1,34 @@
+//! Results that need not be got again.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::Result;
+use crate::event::TestResult;
+
+/// One program's results, by [`Bench::test_key`](crate::bench::Bench::test_key). It is never
+/// told of a JE.
+pub trait Memory: Sync {
+    fn recall(&self, test_key: &str) -> Option<TestResult>;
+    fn remember(&self, test_key: &str, result: &TestResult) -> Result<()>;
+}
+
+/// A memory that ends with the process.
+#[derive(Default)]
+pub struct Notebook(Mutex<HashMap<String, TestResult>>);
+
+impl Memory for Notebook {
+    fn recall(&self, test_key: &str) -> Option<TestResult> {
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(test_key)
+            .cloned()
+    }
+
+    fn remember(&self, test_key: &str, result: &TestResult) -> Result<()> {
+        let mut results = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        results.insert(test_key.into(), result.clone());
+        Ok(())
+    }
+}
