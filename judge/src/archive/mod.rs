@@ -47,6 +47,17 @@ pub struct Unpacked {
     _entry: Entry,
 }
 
+impl Unpacked {
+    pub fn bytes(&self) -> u64 {
+        let entries = walkdir::WalkDir::new(&self.root).into_iter().flatten();
+        let files = entries.flat_map(|entry| entry.metadata());
+        files
+            .filter(|file| file.is_file())
+            .map(|file| file.len())
+            .sum()
+    }
+}
+
 type Archive = ZipArchive<BufReader<File>>;
 
 /// Why unpacking ended early.

@@ -13,6 +13,9 @@ use crate::sandbox::Tier;
 /// Try each sandbox tier and each language on this machine
 #[derive(clap::Args)]
 #[command(after_help = "\
+Example:
+  judge doctor
+
 Fails if no real sandbox works or an installed language is broken. A missing language is no failure.")]
 pub struct Args {
     #[command(flatten)]

@@ -1,8 +1,10 @@
 //! The command line: parses flags, calls one workflow, and picks the exit code.
 
+mod completions;
 mod diff;
 mod doctor;
 mod generate;
+mod grade;
 mod list;
 mod new;
 mod options;
@@ -41,6 +43,7 @@ Examples:
   judge run mine.py -p tests/            judge on a folder of .in and .ans files
   judge stress mine.cpp -p dicey-maze    find the smallest board that it fails
   judge stress fast.cpp --reference brute.py --spec 'n: 1..2e5; a[n]: -1e9..1e9'
+  judge grade class.zip -p dicey-maze    grade a class, with a scoreboard and feedback
 
 Exit codes: 0 passed, 1 failed, 2 bad usage or problem, 3 judge error";
 
@@ -53,11 +56,14 @@ enum Command {
     Validate(validate::Args),
     Show(show::Args),
     Verify(verify::Args),
+    Grade(grade::Args),
     New(new::Args),
     Diff(diff::Args),
     /// List the bundled problems and the languages
+    #[command(after_help = "Example:\n  judge list")]
     List,
     Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,10 +99,12 @@ fn dispatch(command: Command, json: bool) -> Result<Status> {
         Command::Validate(args) => validate::run(args, json),
         Command::Show(args) => show::run(args, json),
         Command::Verify(args) => verify::run(args, json),
+        Command::Grade(args) => grade::run(args, json),
         Command::Diff(args) => diff::run(args, json),
         Command::New(args) => new::run(args, json),
         Command::List => list::run(json),
         Command::Doctor(args) => doctor::run(args, json),
+        Command::Completions(args) => completions::run(args, json),
     }
 }
 

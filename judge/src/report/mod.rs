@@ -1,5 +1,6 @@
 //! Turns events and results into output.
 
+pub mod grading;
 pub mod json;
 pub mod terminal;
 

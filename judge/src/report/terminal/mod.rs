@@ -3,6 +3,7 @@
 
 mod excerpt;
 mod failure;
+mod grading;
 mod hunt;
 mod info;
 mod layout;
@@ -10,6 +11,7 @@ mod progress;
 mod results;
 
 pub use failure::comparison;
+pub use grading::{grading, matching, standing};
 pub use hunt::{Closing, hunt};
 pub use info::{doctor, list, pictures, statement};
 pub use layout::error;

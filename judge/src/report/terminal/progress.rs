@@ -1,7 +1,8 @@
 //! The live line and warnings, both on standard error.
 
 use std::io::{IsTerminal, Write};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -10,10 +11,12 @@ use crate::event::Event;
 use crate::text::clip;
 
 const TICK: Duration = Duration::from_millis(100);
+const BETWEEN_LOG_LINES: Duration = Duration::from_secs(10);
 
 pub struct Watcher {
     /// Only in a terminal.
     line: Option<ProgressBar>,
+    logged_at: Mutex<Instant>,
 }
 
 impl Watcher {
@@ -24,12 +27,14 @@ impl Watcher {
             line.enable_steady_tick(TICK);
             line
         });
-        Self { line }
+        let logged_at = Instant::now().into();
+        Self { line, logged_at }
     }
 
     /// With no live line.
     pub fn quiet() -> Self {
-        Self { line: None }
+        let (line, logged_at) = (None, Instant::now().into());
+        Self { line, logged_at }
     }
 
     /// Leaves results to the caller.
@@ -39,6 +44,21 @@ impl Watcher {
             (Event::Progress(status), Some(line)) => line.set_message(clip(&status(), room() - 4)),
             (Event::Warning(warning), _) => self.say(&paint(NOTABLE, "warning:"), warning),
             _ => {}
+        }
+    }
+
+    /// Where there is no live line, as in a log, also prints the progress now and then.
+    pub fn on_long_job(&self, event: Event) {
+        let (Event::Progress(status), None) = (&event, &self.line) else {
+            return self.on(event);
+        };
+        let mut logged_at = self
+            .logged_at
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if logged_at.elapsed() >= BETWEEN_LOG_LINES {
+            *logged_at = Instant::now();
+            self.say("progress:", &status());
         }
     }
 

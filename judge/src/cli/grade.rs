@@ -1,0 +1,228 @@
+//! `judge grade`
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::Status;
+use super::options::{JudgeOptions, SandboxChoice};
+use super::setup::Setup;
+use crate::error::{Error, Result};
+use crate::event::Event;
+use crate::grade::intake::{Choice, Chooser, Class, Pattern, Roster, Target};
+use crate::grade::{self, Ledger, Order};
+use crate::problem::Problem;
+use crate::program::Languages;
+use crate::report::grading::Reports;
+use crate::report::terminal::{self, Watcher};
+use crate::report::{self, json};
+use crate::sandbox::Tier;
+use crate::store::Store;
+use crate::text::escape_path;
+use crate::{interrupt, package};
+
+const MOST_WARNINGS: usize = 20;
+
+/// Grade a class or contest, and write a scoreboard, grades and feedback
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge grade submissions/ -p dicey-maze -p moving-dice --out results/
+  judge grade moodle.zip -p week1/ --roster class.csv --dry-run
+  judge grade handins/ -p q1 -p q2 --match 'q1=*1*' --match 'q2=*2*'
+
+Run it again after a late submission, a mended test or an interruption: only what that affects is run.")]
+pub struct Args {
+    /// A folder or zip, with a folder or zip for each contestant or, for one problem, a file each
+    submissions: PathBuf,
+    /// A bundled problem's name, a folder or a zip; may be repeated [default: .]
+    #[arg(short, long, value_name = "PROBLEM", allow_hyphen_values = true)]
+    problem: Vec<PathBuf>,
+    /// Where the results and reports go
+    #[arg(long, value_name = "DIR", default_value = "results")]
+    out: PathBuf,
+    /// A CSV file of everyone who should have a row; its id columns reach results.csv
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Also take files or folders with such a name for the problem, as in 'q1=*1*'; may be repeated
+    #[arg(long = "match", value_name = "PROBLEM=PATTERN", value_parser = Pattern::parse)]
+    patterns: Vec<Pattern>,
+    /// Show which file would be judged for whom, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Run everything again, whatever results are kept
+    #[arg(long)]
+    rejudge: bool,
+    /// In feedback, show a shrunk failing input in place of a secret test
+    #[arg(long)]
+    counterexamples: bool,
+    /// In feedback, show the data of secret tests too
+    #[arg(long)]
+    show_secret_tests: bool,
+    #[command(flatten)]
+    judging: JudgeOptions,
+}
+
+pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    let here = [PathBuf::from(".")];
+    let paths = if args.problem.is_empty() {
+        &here[..]
+    } else {
+        &args.problem
+    };
+    let problems = paths
+        .iter()
+        .map(|path| package::load(path))
+        .collect::<Result<Vec<_>>>()?;
+    for problem in &problems {
+        problem.require_no_obstacle()?;
+        problem.require_tests()?;
+    }
+    let ids: Vec<&str> = problems.iter().map(|problem| &problem.id[..]).collect();
+    let (languages, store) = (Languages::load()?, Store::open()?);
+    let preferred = args
+        .judging
+        .language
+        .as_deref()
+        .map(|name| languages.named(name));
+    let chooser = Chooser {
+        targets: Target::all(&ids, &args.patterns)?,
+        languages: &languages,
+        preferred: preferred.transpose()?,
+    };
+    let class = args.read_class(paths, &chooser, &store)?;
+    if args.dry_run {
+        return show_matching(&class, &chooser, &store, as_json);
+    }
+
+    let setups = args.set_up(problems)?;
+    let ledger = Ledger::open(&args.out)?;
+    let graded = args.grade(&setups, &chooser, &class, &ledger, as_json);
+    if graded.is_err() && interrupt::requested() {
+        setups[0]
+            .watcher
+            .note("the results so far are kept; the same command carries on");
+    }
+    graded
+}
+
+impl Args {
+    fn read_class(&self, problems: &[PathBuf], chooser: &Chooser, store: &Store) -> Result<Class> {
+        let name = escape_path(&self.submissions);
+        if (self.out.canonicalize())
+            .is_ok_and(|out| self.submissions.canonicalize().is_ok_and(|own| own == out))
+        {
+            return Err(Error::Usage(format!(
+                "{name} holds the submissions, so the reports need another folder; change --out"
+            )));
+        }
+        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let others = problems.iter().chain([&self.out]).chain(&self.roster);
+        let others: Vec<&Path> = others.map(PathBuf::as_path).collect();
+        let class = Class::read(&self.submissions, roster, &others, chooser, store)?;
+        for warning in &class.warnings {
+            Watcher::quiet().on(Event::Warning(warning));
+        }
+        if class.contestants.is_empty() {
+            return Err(Error::Usage(format!(
+                "found no submissions in {name}; it needs a folder or zip for each contestant or, \
+                 for one problem, a source file each"
+            )));
+        }
+        Ok(class)
+    }
+
+    fn set_up(&self, problems: Vec<Problem>) -> Result<Vec<Setup>> {
+        let has_sandbox = || {
+            [Tier::Namespaces, Tier::Landlock]
+                .iter()
+                .any(|tier| tier.probe().is_ok())
+        };
+        if matches!(self.judging.machine.sandbox, SandboxChoice::Auto) && !has_sandbox() {
+            return Err(Error::Judge(
+                "no sandbox works here, and without one any submission could read the answers or \
+                 harm your files. `judge doctor` has the remedy; if you trust every submission, \
+                 add --sandbox none"
+                    .into(),
+            ));
+        }
+        let mut setups: Vec<Setup> = Vec::new();
+        for problem in problems {
+            setups.push(match setups.first() {
+                Some(first) => first.beside(problem, &self.judging)?,
+                None => Setup::open(problem, &self.judging)?,
+            });
+        }
+        Ok(setups)
+    }
+
+    fn grade(
+        &self,
+        setups: &[Setup],
+        chooser: &Chooser,
+        class: &Class,
+        ledger: &Ledger,
+        as_json: bool,
+    ) -> Result<Status> {
+        let (watcher, tier) = (&setups[0].watcher, setups[0].tier());
+        let events = |event: Event| watcher.on_long_job(event);
+        // One program's progress would flicker, and its warnings would repeat.
+        let warned = Mutex::new(HashSet::new());
+        let is_new = |warning: &str| {
+            let mut warned = warned.lock().unwrap_or_else(PoisonError::into_inner);
+            warned.len() < MOST_WARNINGS && warned.insert(warning.to_owned())
+        };
+        let warnings = |event: Event| match event {
+            Event::Warning(warning) if is_new(warning) => watcher.on(event),
+            _ => {}
+        };
+        let benches = setups.iter().map(|setup| setup.bench(&warnings));
+        let benches = benches.collect::<Result<Vec<_>>>()?;
+        let grading = grade::grade(&Order {
+            benches: &benches,
+            chooser,
+            class,
+            ledger,
+            events: &events,
+            describe: json::submission_value,
+            rejudges: self.rejudge,
+            seeks_counterexamples: self.counterexamples,
+        })?;
+        events(Event::Progress(&|| "writing the reports".into()));
+        let reports = Reports {
+            grading: &grading,
+            folder: &self.out,
+            tier,
+            shows_secrets: self.show_secret_tests,
+        };
+        reports.write()?;
+        grading.conclude()?;
+        watcher.finish();
+        match as_json {
+            true => reports.print_results()?,
+            false => report::print(&terminal::grading(&grading, tier, &self.out))?,
+        }
+        Ok(match grading.has_judge_error() {
+            true => Status::JudgeError,
+            false => Status::Passed,
+        })
+    }
+}
+
+fn show_matching(class: &Class, chooser: &Chooser, store: &Store, as_json: bool) -> Result<Status> {
+    let mut choices = Vec::new();
+    for contestant in &class.contestants {
+        let mut row = chooser.choose(contestant, store)?;
+        for choice in &mut row {
+            if let Choice::One(work, _) = choice {
+                work.files.values_mut().for_each(|text| *text = Vec::new());
+            }
+        }
+        choices.push(row);
+    }
+    match as_json {
+        true => report::grading::matching(class, &chooser.targets, &choices)?,
+        false => report::print(&terminal::matching(class, &chooser.targets, &choices))?,
+    }
+    Ok(Status::Passed)
+}

@@ -1,0 +1,79 @@
+//! A small failing input that can be handed out in place of a secret test.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use tumble_problems::MAX_SIZE;
+
+use super::Exhibit;
+use super::planning::Paper;
+use crate::blob::Blob;
+use crate::error::Result;
+use crate::interrupt;
+use crate::program::Program;
+use crate::store::Key;
+use crate::stress::{self, Finding, Search};
+
+/// Far from the seeds that tests are made with.
+const SEED: u64 = 0x1F_EEDB_ACC0_FFEE;
+const FRESH_RUNS: u64 = 200;
+const FRESH_TIME: Duration = Duration::from_secs(2);
+const SHRINKING_TIME: Duration = Duration::from_secs(5);
+/// Nobody learns from a longer one.
+const LARGEST: u64 = 2048;
+
+/// Fresh inputs come first, since they owe nothing to the tests. `failed` is a test's place.
+pub fn find(paper: &Paper, program: &Program, failed: usize) -> Result<Option<Exhibit>> {
+    let (bench, problem) = (paper.bench, paper.bench.problem);
+    let is_small = |finding: &Finding| finding.failure.evidence.input.len() <= LARGEST;
+    let search = problem.source().ok().map(|source| Search {
+        source,
+        seed: SEED,
+        kinds: Vec::new(),
+        largest_size: MAX_SIZE,
+        length: None,
+        time: Some(FRESH_TIME),
+        runs: Some(FRESH_RUNS),
+    });
+    let hunt = (search.as_ref())
+        .map(|search| stress::stress(bench, program, search, Some(SHRINKING_TIME)));
+    if let Some(finding) = hunt.and_then(|hunt| hunt.ok()?.finding).filter(is_small) {
+        return Ok(Some(Exhibit::of_small(&finding.failure)));
+    }
+    if !problem.parts.can_validate() {
+        return Ok(None);
+    }
+    let (secret, _) = bench.open(&problem.tests[failed], false, &interrupt::requested)?;
+    let Ok(secret) = bench.made_legal(&secret, None, &interrupt::requested)? else {
+        return Ok(None);
+    };
+    let hunt = stress::shrink(bench, program, &secret, None, Some(SHRINKING_TIME))?;
+    let is_its_own = |finding: &Finding| {
+        let input = &finding.failure.evidence.input;
+        !finding.is_original && !secrets(paper).contains(&words_key(input))
+    };
+    let finding = hunt.finding.filter(is_small).filter(is_its_own);
+    Ok(finding.map(|finding| Exhibit::of_small(&finding.failure)))
+}
+
+fn secrets<'a>(paper: &'a Paper) -> &'a HashSet<String> {
+    paper.secrets.get_or_init(|| {
+        let secret = paper
+            .bench
+            .problem
+            .tests
+            .iter()
+            .filter(|test| !test.is_public);
+        let opened = secret.flat_map(|test| paper.bench.open(test, false, &interrupt::requested));
+        opened.map(|(input, _)| words_key(&input)).collect()
+    })
+}
+
+/// Of the start of an input, whatever its spacing.
+fn words_key(input: &Blob) -> String {
+    let text = input.read(0, 4 * LARGEST as usize).unwrap_or_default();
+    let words = text
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
+    words.fold(Key::default(), Key::with).name()
+}

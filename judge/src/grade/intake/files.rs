@@ -1,0 +1,146 @@
+//! All the files of one contestant, with those inside their zips.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::folding::extension;
+use super::{Item, listed};
+use crate::archive::{self, CodePage, Limits, Unpacked};
+use crate::error::{Error, Result};
+use crate::store::Store;
+use crate::text::escape;
+use crate::units::{self, MIB};
+
+const EACH_ZIP: Limits = Limits {
+    bytes: 256 * MIB,
+    files: MOST_FILES,
+};
+const MOST_FILES: usize = 10_000;
+const MOST_ZIPS: usize = 30;
+const DEEPEST_ZIP: usize = 3;
+/// Editors and build tools put sources of their own in these.
+const TOOL_FOLDERS: [&str; 5] = [
+    "CMakeFiles",
+    "node_modules",
+    "__pycache__",
+    "venv",
+    "site-packages",
+];
+
+pub struct File {
+    pub path: PathBuf,
+    /// Its place in the download.
+    pub shown: String,
+    /// Its place in the contestant's work, where a zip counts as a folder.
+    pub name: String,
+}
+
+#[derive(Default)]
+pub struct Files {
+    pub all: Vec<File>,
+    /// What could not be looked into, and why.
+    pub troubles: Vec<String>,
+    unpacked: Vec<Unpacked>,
+}
+
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with(":Zone.Identifier")
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+pub fn name_of(name: &OsStr) -> String {
+    let bytes = name.as_encoded_bytes();
+    let guess = || CodePage::of_names([bytes].into_iter()).decode(bytes);
+    name.to_str().map_or_else(guess, str::to_owned)
+}
+
+impl Files {
+    /// Fails only if the judge does.
+    pub fn of(items: &[Item], store: &Store) -> Result<Self> {
+        let mut files = Self::default();
+        for item in items {
+            let file = File {
+                path: item.path.clone(),
+                shown: item.shown.clone(),
+                name: item.own_name.clone(),
+            };
+            match item.path.is_dir() {
+                true => files.add_folder(&item.path, &file, 0, store)?,
+                false => files.add(file, 0, store)?,
+            }
+        }
+        files.all.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(files)
+    }
+
+    fn add(&mut self, file: File, depth: usize, store: &Store) -> Result<()> {
+        if extension(&file.shown) != "zip" {
+            self.all.push(file);
+            return Ok(());
+        }
+        let name = listed(file.shown.rsplit('/').next());
+        if depth == DEEPEST_ZIP || self.unpacked.len() == MOST_ZIPS {
+            self.troubles.push(format!(
+                "{name} was not opened: the limits are {MOST_ZIPS} zips, {DEEPEST_ZIP} deep"
+            ));
+            return Ok(());
+        }
+        // Together, a contestant's zips have the room of one.
+        let used: u64 = self.unpacked.iter().map(Unpacked::bytes).sum();
+        let bytes = EACH_ZIP.bytes.saturating_sub(used);
+        match archive::unpack_within(&file.path, &name, Limits { bytes, ..EACH_ZIP }, store) {
+            Ok(unpacked) => {
+                let root = unpacked.root.clone();
+                self.unpacked.push(unpacked);
+                self.add_folder(&root, &file, depth + 1, store)
+            }
+            Err(Error::Usage(trouble)) => {
+                self.troubles.push(trouble);
+                Ok(())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn add_folder(&mut self, root: &Path, of: &File, depth: usize, store: &Store) -> Result<()> {
+        let is_wanted = |name: &str| {
+            !is_litter(name) && !TOOL_FOLDERS.contains(&name) && !name.starts_with("cmake-build-")
+        };
+        let entries = WalkDir::new(root).min_depth(1).into_iter();
+        for entry in entries.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
+            if self.all.len() >= MOST_FILES {
+                let limit = units::count(MOST_FILES, "file");
+                self.troubles.push(format!("only {limit} were looked at"));
+                break;
+            }
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(cause) => {
+                    self.troubles
+                        .push(escape(format!("cannot list {}: {cause}", of.shown)));
+                    continue;
+                }
+            };
+            let inner = name_of(entry.relative_path().as_os_str());
+            // A link could lead to the answers, or to someone else's work.
+            if entry.file_type().is_symlink() {
+                let name = listed([inner]);
+                (self.troubles).push(format!("{name} is a link, and links are not followed"));
+            } else if entry.file_type().is_file() {
+                let file = File {
+                    path: entry.into_path(),
+                    shown: format!("{}/{inner}", of.shown),
+                    name: format!("{}/{inner}", of.name)
+                        .trim_start_matches('/')
+                        .into(),
+                };
+                self.add(file, depth, store)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! Reads the top of a download: who is there, and what is theirs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::files::{is_litter, name_of};
+use super::folding::{extension, fold, stem};
+use super::naming;
+use super::{Chooser, Item, listed};
+use crate::archive::{self, Unpacked};
+use crate::error::{Context, Error, Result};
+use crate::store::Store;
+use crate::text::escape_path;
+
+const MOST_WRAPPERS: usize = 8;
+/// Files that a teacher or a tool leaves among the submissions.
+const STRAY_EXTENSIONS: &str = "txt md csv tsv xls xlsx ods html htm json xml toml yaml yml ini \
+    log in ans out h hpp o class pyc bak swp tmp sqlite db sh bat";
+const STRAY_NAMES: [&str; 6] = [
+    "readme",
+    "statement",
+    "instructions",
+    "roster",
+    "notes",
+    "grades",
+];
+
+pub struct Sender {
+    pub name: String,
+    pub id: Option<String>,
+    pub is_late: bool,
+    pub items: Vec<Item>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub senders: Vec<Sender>,
+    pub warnings: Vec<String>,
+    pub unpacked: Vec<Unpacked>,
+}
+
+struct Entry {
+    path: PathBuf,
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Folder,
+    Zip,
+    Source,
+    /// Such as a PDF, which may be someone's mistaken submission.
+    Other,
+    Stray,
+}
+
+pub fn find(path: &Path, others: &[&Path], chooser: &Chooser, store: &Store) -> Result<Found> {
+    let others: Vec<PathBuf> = others.iter().flat_map(|path| path.canonicalize()).collect();
+    let mut found = Found::default();
+    let mut place = path.to_string_lossy().trim_end_matches('/').to_owned();
+    let shown = escape_path(path);
+    let status = path
+        .metadata()
+        .or_usage(|| format!("cannot open {shown}"))?;
+    let mut entries = if status.is_dir() {
+        list(path, &others, chooser)?
+    } else if archive::is_zip(path) {
+        found.unpacked.push(archive::unpack(path, store)?);
+        list(&found.unpacked[0].root, &others, chooser)?
+    } else {
+        return Err(Error::Usage(format!(
+            "{shown} is neither a folder nor a zip; give the folder that holds everyone's work, \
+             or use `judge run` for one program"
+        )));
+    };
+    for _ in 0..MOST_WRAPPERS {
+        let Some(only) = only_container(&entries) else {
+            break;
+        };
+        let unpacked = (only.kind == Kind::Zip).then(|| archive::unpack(&only.path, store));
+        let unpacked = unpacked.transpose()?;
+        let root = unpacked.as_ref().map_or(&only.path, |zip| &zip.root);
+        let inner = list(root, &others, chooser)?;
+        if is_one_persons(&inner, chooser) {
+            break;
+        }
+        found.unpacked.extend(unpacked);
+        place = format!("{place}/{}", only.name);
+        entries = inner;
+    }
+    found.sort_out(entries, &place, chooser);
+    Ok(found)
+}
+
+fn list(folder: &Path, others: &[PathBuf], chooser: &Chooser) -> Result<Vec<Entry>> {
+    let cannot_list = || format!("cannot list {}", escape_path(folder));
+    let mut entries = Vec::new();
+    for entry in std::fs::read_dir(folder).or_usage(cannot_list)? {
+        let path = entry.or_usage(cannot_list)?.path();
+        let name = name_of(path.file_name().unwrap_or_default());
+        let is_other = path.canonicalize().is_ok_and(|real| others.contains(&real));
+        if !is_litter(&name) && !is_other && !path.join(crate::grade::LEDGER_FILE).exists() {
+            let kind = kind_of(&path, &name, chooser);
+            entries.push(Entry { path, name, kind });
+        }
+    }
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(entries)
+}
+
+fn kind_of(path: &Path, name: &str, chooser: &Chooser) -> Kind {
+    let extension = extension(name);
+    let is_stray = extension.is_empty()
+        || name.ends_with('~')
+        || STRAY_EXTENSIONS.split(' ').any(|stray| stray == extension)
+        || STRAY_NAMES.contains(&&fold(stem(name))[..])
+        || chooser.names_a_problem(stem(name));
+    let is_disguised = extension == "txt" && chooser.is_source(stem(name));
+    match () {
+        _ if path.is_dir() => Kind::Folder,
+        _ if extension == "zip" => Kind::Zip,
+        _ if chooser.is_source(name) => Kind::Source,
+        _ if is_stray && !is_disguised => Kind::Stray,
+        _ => Kind::Other,
+    }
+}
+
+fn label(entry: &Entry) -> Option<naming::Label<'_>> {
+    naming::parse(&entry.name, entry.kind == Kind::Folder)
+}
+
+/// The one folder or zip that may wrap the whole class.
+fn only_container(entries: &[Entry]) -> Option<&Entry> {
+    let is_work = |entry: &&Entry| !matches!(entry.kind, Kind::Stray | Kind::Other);
+    let mut work = entries.iter().filter(is_work);
+    let only = work.next().filter(|_| work.next().is_none())?;
+    let is_labelled = entries.iter().any(|entry| label(entry).is_some());
+    (only.kind != Kind::Source && !is_labelled).then_some(only)
+}
+
+/// Tells the folder of a class's only contestant from one that wraps the class.
+fn is_one_persons(entries: &[Entry], chooser: &Chooser) -> bool {
+    if entries.iter().any(|entry| label(entry).is_some()) {
+        return false;
+    }
+    let count = |kind| entries.iter().filter(|entry| entry.kind == kind).count();
+    let is_telling = |entry: &Entry| {
+        let name = match entry.kind {
+            Kind::Folder => &entry.name,
+            Kind::Source | Kind::Zip => stem(&entry.name),
+            Kind::Other | Kind::Stray => return false,
+        };
+        chooser.names_a_problem(name) || matches!(&fold(name)[..], "main" | "src" | "solution")
+    };
+    let containers = count(Kind::Folder) + count(Kind::Zip);
+    let files_make_a_class = count(Kind::Source) > 1
+        && (chooser.targets.len() == 1
+            || entries.iter().any(|e| owner(e, chooser) != stem(&e.name)));
+    match containers {
+        0 => entries.iter().any(is_telling) || !files_make_a_class,
+        // A contestant's folder is never named as a problem is, but a stray file may be.
+        _ => (entries.iter()).any(|e| is_telling(e) && (e.kind != Kind::Source || containers == 1)),
+    }
+}
+
+/// Whose an unlabelled entry is. With several problems, a file's name must also give the problem.
+fn owner<'a>(entry: &'a Entry, chooser: &Chooser) -> &'a str {
+    let name = match entry.kind {
+        Kind::Folder => return &entry.name,
+        Kind::Other if chooser.is_source(stem(&entry.name)) => stem(stem(&entry.name)),
+        _ => stem(&entry.name),
+    };
+    let targets = chooser.targets.iter().filter(|_| chooser.targets.len() > 1);
+    let rests = targets.filter_map(|target| target.taken_from(name));
+    rests.min_by_key(|rest| rest.len()).unwrap_or(name)
+}
+
+impl Found {
+    fn sort_out(&mut self, entries: Vec<Entry>, place: &str, chooser: &Chooser) {
+        let is_file_each = (entries.iter())
+            .any(|entry| matches!(entry.kind, Kind::Source | Kind::Zip) && label(entry).is_none());
+        let (mut senders, mut strays) = (BTreeMap::new(), Vec::new());
+        for entry in &entries {
+            let mut sender = Sender {
+                name: owner(entry, chooser).to_owned(),
+                id: None,
+                is_late: false,
+                items: Vec::new(),
+            };
+            let is_archive =
+                ["rar", "7z", "tar", "gz", "tgz"].contains(&&extension(&entry.name)[..]);
+            let own_name = match (label(entry), entry.kind) {
+                (Some(label), _) => {
+                    sender.name = label.name;
+                    (sender.id, sender.is_late) = (label.id.map(str::to_owned), label.is_late);
+                    label.file
+                }
+                (_, Kind::Folder) => "",
+                (_, Kind::Zip) if sender.name == stem(&entry.name) => "",
+                (_, Kind::Zip | Kind::Source) => &entry.name,
+                (_, Kind::Other) if is_file_each || is_archive => &entry.name,
+                (_, Kind::Other | Kind::Stray) => {
+                    strays.push(&entry.name);
+                    continue;
+                }
+            };
+            let key = (sender.name.clone(), sender.id.clone());
+            senders.entry(key).or_insert(sender).items.push(Item {
+                path: entry.path.clone(),
+                shown: format!("{place}/{}", entry.name),
+                own_name: own_name.to_owned(),
+            });
+        }
+        self.senders = senders.into_values().collect();
+        if !strays.is_empty() {
+            let names = listed(strays);
+            (self.warnings).push(format!("passed over what is nobody's program: {names}"));
+        }
+        let is_problem = |sender: &&Sender| chooser.names_a_problem(&sender.name);
+        if let Some(sender) = self.senders.iter().find(is_problem) {
+            self.warnings.push(format!(
+                "{} is taken for a contestant, though it is a problem's name; the layout must be \
+                 CONTESTANT/PROBLEM, not the other way round",
+                listed([&sender.name])
+            ));
+        }
+    }
+}

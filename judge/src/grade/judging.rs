@@ -1,0 +1,234 @@
+//! Judges one program on one problem, running only what the ledger does not have.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::clock::Clock;
+use super::intake::Work;
+use super::ledger::{Ledger, Topic};
+use super::planning::{Job, Paper, load};
+use super::{Exhibit, Order, Record, counterexample};
+use crate::error::{Error, Result};
+use crate::event::{Submission, TestResult};
+use crate::program::Program;
+use crate::run::{self, Diagnosis, Extent, Memory, Plan, unjudged};
+use crate::text::clip;
+use crate::verdict::Verdict;
+
+/// A compiler that says this failed through no fault of the program.
+const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+
+pub struct Judging<'a> {
+    pub order: &'a Order<'a>,
+    pub papers: &'a [Paper<'a>],
+    pub clock: &'a Clock<'a>,
+}
+
+pub struct Judged {
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    /// What went wrong, if the judge failed.
+    pub trouble: Option<String>,
+}
+
+/// One program's part of the ledger.
+struct Account<'a> {
+    ledger: &'a Ledger,
+    program: &'a str,
+    known: HashMap<String, TestResult>,
+    clock: &'a Clock<'a>,
+    /// By key, since a result is remembered again once it has been explained.
+    tests_run: Mutex<HashSet<String>>,
+}
+
+impl Memory for Account<'_> {
+    fn recall(&self, test_key: &str) -> Option<TestResult> {
+        self.known.get(test_key).cloned()
+    }
+
+    fn remember(&self, test_key: &str, result: &TestResult) -> Result<()> {
+        self.ledger.keep_run(self.program, test_key, result)?;
+        if self.tests_run().insert(test_key.to_owned()) {
+            self.clock.ran_test();
+        }
+        Ok(())
+    }
+}
+
+impl Account<'_> {
+    fn tests_run(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.tests_run
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Finds it out only if the ledger does not have it. A failure to is not kept, and is no JE.
+    fn exhibit(
+        &self,
+        topic: Topic,
+        find: impl FnOnce() -> Result<Option<Exhibit>>,
+    ) -> Result<Option<Exhibit>> {
+        if let Some(known) = self.ledger.finding(self.program, topic)? {
+            return Ok(known);
+        }
+        match find() {
+            // Ctrl-C may have cut the search short.
+            _ if crate::interrupt::requested() => Err(Error::Stopped),
+            Ok(found) => (self.ledger.keep_finding(self.program, topic, &found)).map(|()| found),
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+impl Judging<'_> {
+    pub fn judge(&self, job: &Job) -> Result<Judged> {
+        let (ledger, paper) = (self.order.ledger, &self.papers[job.paper]);
+        let account = Account {
+            ledger,
+            program: &job.program,
+            known: ledger.runs(&job.program)?,
+            clock: self.clock,
+            tests_run: Mutex::default(),
+        };
+        let work = Work {
+            files: ledger.sources(&job.text)?.into_iter().collect(),
+            ..job.work.clone()
+        };
+        let program = load(&work, paper.bench)?;
+        let mut submission = submit(paper, &program, &account)?;
+        submission.language = Some(work.language);
+        let failure = exhibit_failure(paper, &program, &mut submission, &account)?;
+        let is_secret = |index: &usize| !paper.bench.problem.tests[*index].is_public;
+        let counterexample = match first_failure(&submission).filter(is_secret) {
+            Some(index) if self.order.seeks_counterexamples => {
+                let find = || counterexample::find(paper, &program, index);
+                account.exhibit(Topic::Counterexample(&paper.key), find)?
+            }
+            _ => None,
+        };
+        let record = Record {
+            entry: (self.order.describe)(paper.bench.problem, &submission),
+            failure,
+            counterexample,
+        };
+        ledger.keep_finding(&job.program, Topic::Record(paper.name), &record)?;
+        let trouble = trouble(&submission);
+        if trouble.is_none() {
+            let sought = self.order.seeks_counterexamples;
+            ledger.keep_finding(&job.program, Topic::Complete(&paper.key), &sought)?;
+        }
+        (self.clock).judged_program(
+            job.tests_to_run
+                .saturating_sub(account.tests_run().len() as u64),
+        );
+        Ok(Judged {
+            verdict: submission.verdict,
+            score: submission.score.earned.filter(|_| trouble.is_none()),
+            trouble,
+        })
+    }
+}
+
+fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submission> {
+    let (problem, ledger) = (paper.bench.problem, account.ledger);
+    let rejected = |said: String| Submission {
+        hint: crate::diagnose::for_compile_error(said.as_bytes()),
+        ..unjudged(problem, Verdict::CompileError, said)
+    };
+    if let Some(said) = ledger.finding(account.program, Topic::CompileError)? {
+        return Ok(rejected(said));
+    }
+    let plan = Plan {
+        extent: match problem.has_points() {
+            true => Extent::Needed,
+            false => Extent::All,
+        },
+        patience: 1.0,
+        diagnosis: Diagnosis::Brief,
+    };
+    let failed = |cause| Ok(unjudged(problem, Verdict::JudgeError, cause));
+    match run::judge(paper.bench, program, plan, account) {
+        // If it was the ledger that failed, the next write fails too and ends the grading.
+        Err(Error::Judge(cause) | Error::Usage(cause)) => failed(cause),
+        Ok(Submission {
+            verdict: Verdict::CompileError,
+            message,
+            ..
+        }) => {
+            if FULL_DISK
+                .iter()
+                .any(|sign| message.contains(sign) && !quotes(&message, sign))
+            {
+                return failed(format!(
+                    "the disk is full, so it could not be compiled:\n{message}"
+                ));
+            }
+            // Ctrl-C also reaches a compiler that runs without a sandbox.
+            if crate::interrupt::requested() {
+                return Err(Error::Stopped);
+            }
+            ledger.keep_finding(account.program, Topic::CompileError, &message)?;
+            Ok(rejected(message))
+        }
+        other => other,
+    }
+}
+
+/// Whether the words are the source's, which compilers repeat after a `|`.
+fn quotes(said: &str, words: &str) -> bool {
+    said.lines()
+        .any(|line| line.contains(words) && line.contains(" | "))
+}
+
+/// The test that gives the verdict, unless that is the judge's fault.
+fn first_failure(submission: &Submission) -> Option<usize> {
+    let index = submission
+        .tests
+        .iter()
+        .position(|test| test.verdict.is_failure())?;
+    (submission.tests[index].verdict != Verdict::JudgeError).then_some(index)
+}
+
+/// Also gives the submission the same message whether its failure was found now or earlier.
+fn exhibit_failure(
+    paper: &Paper,
+    program: &Program,
+    submission: &mut Submission,
+    account: &Account,
+) -> Result<Option<(usize, Exhibit)>> {
+    let (fresh, Some(index)) = (submission.failure.take(), first_failure(submission)) else {
+        return Ok(None);
+    };
+    let verdict = submission.tests[index].verdict;
+    let find = || {
+        let failure = fresh.map_or_else(
+            || run::explain(paper.bench, program, index),
+            |f| Ok(Some(f)),
+        )?;
+        // A program that is not repeatable may fail in another way this time.
+        Ok(failure
+            .filter(|failure| failure.verdict == verdict)
+            .as_ref()
+            .map(Exhibit::of))
+    };
+    let exhibit = account.exhibit(Topic::Failure(&paper.test_keys[index]), find)?;
+    if let Some(Exhibit { message, .. }) = &exhibit {
+        submission.tests[index].message = message.clone();
+        if submission.verdict == verdict {
+            submission.message = message.clone();
+        }
+    }
+    Ok(exhibit.map(|exhibit| (index, exhibit)))
+}
+
+fn trouble(submission: &Submission) -> Option<String> {
+    let test = submission
+        .tests
+        .iter()
+        .find(|test| test.verdict == Verdict::JudgeError);
+    let cause = test.map_or(&submission.message, |test| &test.message);
+    let first_line = clip(cause.lines().next().unwrap_or_default(), 300);
+    submission
+        .has_judge_error()
+        .then(|| format!("the judge failed: {first_line}"))
+}

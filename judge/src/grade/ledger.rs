@@ -1,0 +1,268 @@
+//! `results.sqlite`: every result as it comes, so that no work is done twice. `docs/grading.md`
+//! promises its tables; a change to them needs a new version and a migration.
+
+use std::collections::HashMap;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Standing;
+use super::intake::Work;
+use crate::error::{Context, Error, Result};
+use crate::event::TestResult;
+use crate::text::escape_path;
+use crate::verdict::Verdict;
+
+pub const LEDGER_FILE: &str = "results.sqlite";
+const LOCK_FILE: &str = ".lock";
+const VERSION: i64 = 1;
+/// "Tumb", which tells our file from another program's.
+const APPLICATION: i64 = 0x5475_6d62;
+
+const SCHEMA: &str = "
+CREATE TABLE sources (text_key TEXT, name TEXT, text BLOB NOT NULL, PRIMARY KEY (text_key, name));
+CREATE TABLE runs (
+    program_key TEXT, test_key TEXT, verdict TEXT NOT NULL, result TEXT NOT NULL,
+    PRIMARY KEY (program_key, test_key)) WITHOUT ROWID;
+CREATE TABLE findings (
+    program_key TEXT, topic TEXT, finding TEXT NOT NULL, PRIMARY KEY (program_key, topic));
+CREATE TABLE grades (
+    contestant_id TEXT, contestant TEXT NOT NULL, problem TEXT, verdict TEXT NOT NULL, score REAL,
+    PRIMARY KEY (contestant_id, problem));
+CREATE TABLE flags (name TEXT PRIMARY KEY);";
+
+/// What is known of a program beyond its tests' results.
+#[derive(Clone, Copy)]
+pub enum Topic<'a> {
+    CompileError,
+    /// By the test's key.
+    Failure(&'a str),
+    /// By the key of all of a problem's tests, as is the next.
+    Counterexample(&'a str),
+    Complete(&'a str),
+    /// By the problem's name.
+    Record(&'a str),
+}
+
+pub struct Ledger {
+    connection: Mutex<Connection>,
+    name: String,
+    /// After one write has failed, no result may pass for kept.
+    failure: OnceLock<Error>,
+    _lock: File,
+}
+
+impl Topic<'_> {
+    fn name(self) -> String {
+        match self {
+            Self::CompileError => "compile error".into(),
+            Self::Failure(key) => format!("failure {key}"),
+            Self::Counterexample(key) => format!("counterexample {key}"),
+            Self::Complete(key) => format!("complete {key}"),
+            Self::Record(problem) => format!("record {problem}"),
+        }
+    }
+}
+
+impl Ledger {
+    /// Makes the folder if need be, and keeps other gradings out of it until this is dropped.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let (place, path) = (escape_path(folder), folder.join(LEDGER_FILE));
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK_FILE)));
+        let lock = lock.or_usage(|| format!("cannot write in the output folder {place}"))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::Usage(format!(
+                "another grading is writing {place}; wait for it to end, or give another --out"
+            )));
+        }
+        let name = escape_path(&path);
+        // With `./` before it, a name cannot pass for a URI.
+        let connection = Connection::open(Path::new(".").join(path));
+        let ledger = Self {
+            connection: connection.map_err(|cause| explain(&name, cause))?.into(),
+            name,
+            failure: OnceLock::new(),
+            _lock: lock,
+        };
+        ledger.prepare()?;
+        Ok(ledger)
+    }
+
+    fn prepare(&self) -> Result<()> {
+        let number =
+            |query: &str| self.with(|db| db.query_row(query, [], |row| row.get::<_, i64>(0)));
+        let is_new = number("SELECT count(*) FROM sqlite_master")? == 0;
+        let (name, version) = (&self.name, number("PRAGMA user_version")?);
+        if !is_new && number("PRAGMA application_id")? != APPLICATION {
+            return Err(Error::Usage(format!(
+                "{name} is another program's database; move it away, or give another --out"
+            )));
+        }
+        if !is_new && version != VERSION {
+            return Err(Error::Usage(format!(
+                "{name} has schema version {version}, and this judge knows {VERSION}; upgrade the \
+                 judge, or give another --out"
+            )));
+        }
+        self.with(|db| {
+            // A commit then survives any end of the judge, without waiting for the disk.
+            db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+            match is_new {
+                true => db.execute_batch(&format!(
+                    "BEGIN; {SCHEMA} PRAGMA application_id = {APPLICATION}; \
+                     PRAGMA user_version = {VERSION}; COMMIT"
+                )),
+                false => Ok(()),
+            }
+        })
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let mut connection = self
+            .connection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(failure) = self.failure.get() {
+            return Err(failure.clone());
+        }
+        let remembered = |cause| {
+            self.failure
+                .get_or_init(|| explain(&self.name, cause))
+                .clone()
+        };
+        work(&mut connection).map_err(remembered)
+    }
+
+    /// Forgets every result, unless that was done for a rejudging that has not finished.
+    pub fn begin_rejudging(&self) -> Result<()> {
+        self.with(|db| {
+            let all = db.transaction()?;
+            if all.execute("INSERT OR IGNORE INTO flags VALUES ('rejudging')", [])? == 1 {
+                all.execute_batch("DELETE FROM runs; DELETE FROM findings")?;
+            }
+            all.commit()
+        })
+    }
+
+    pub fn keep_sources(&self, key: &str, work: &Work) -> Result<()> {
+        self.with(|db| {
+            let all = db.transaction()?;
+            for (name, text) in &work.files {
+                all.prepare_cached("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)")?
+                    .execute(params![key, name, text])?;
+            }
+            all.commit()
+        })
+    }
+
+    pub fn sources(&self, key: &str) -> Result<Vec<(String, Vec<u8>)>> {
+        self.with(|db| {
+            db.prepare_cached("SELECT name, text FROM sources WHERE text_key = ? ORDER BY name")?
+                .query_map([key], |row| row.try_into())?
+                .collect()
+        })
+    }
+
+    /// By test key.
+    pub fn runs(&self, program: &str) -> Result<HashMap<String, TestResult>> {
+        let rows: Vec<(String, String)> = self.with(|db| {
+            db.prepare_cached("SELECT test_key, result FROM runs WHERE program_key = ?")?
+                .query_map([program], |row| row.try_into())?
+                .collect()
+        })?;
+        // What cannot be read is found out again.
+        let parse = |(test, text): (_, String)| Some((test, serde_json::from_str(&text).ok()?));
+        Ok(rows.into_iter().filter_map(parse).collect())
+    }
+
+    pub fn keep_run(&self, program: &str, test: &str, result: &TestResult) -> Result<()> {
+        let text = serde_json::to_string(result).or_judge(|| "cannot write a result")?;
+        self.with(|db| {
+            db.prepare_cached("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)")?
+                .execute([program, test, result.verdict.code(), &text])
+                .map(drop)
+        })
+    }
+
+    pub fn finding<T: DeserializeOwned>(&self, program: &str, topic: Topic) -> Result<Option<T>> {
+        let text: Option<String> = self.with(|db| {
+            db.prepare_cached("SELECT finding FROM findings WHERE program_key = ? AND topic = ?")?
+                .query_row([program, &topic.name()], |row| row.get(0))
+                .optional()
+        })?;
+        Ok(text.and_then(|text| serde_json::from_str(&text).ok()))
+    }
+
+    pub fn keep_finding(
+        &self,
+        program: &str,
+        topic: Topic,
+        finding: &impl Serialize,
+    ) -> Result<()> {
+        const KEEP: &str = "INSERT INTO findings VALUES (?1, ?2, ?3)
+            ON CONFLICT DO UPDATE SET finding = ?3 WHERE finding != ?3";
+        let text = serde_json::to_string(finding).or_judge(|| "cannot write a result")?;
+        self.with(|db| {
+            db.prepare_cached(KEEP)?
+                .execute([program, &topic.name(), &text])
+                .map(drop)
+        })
+    }
+
+    /// Those of the last grading that finished.
+    pub fn standings(&self) -> Result<Vec<Standing>> {
+        let standing = |row: &rusqlite::Row| {
+            let (contestant_id, contestant, problem, code, score): (_, _, _, String, _) =
+                row.try_into()?;
+            Ok(Standing {
+                contestant_id,
+                contestant,
+                problem,
+                verdict: Verdict::from_code(&code).unwrap_or(Verdict::JudgeError),
+                score,
+            })
+        };
+        self.with(|db| {
+            db.prepare("SELECT * FROM grades")?
+                .query_map([], standing)?
+                .collect()
+        })
+    }
+
+    pub fn conclude(&self, standings: &[Standing]) -> Result<()> {
+        self.with(|db| {
+            let all = db.transaction()?;
+            all.execute_batch("DELETE FROM grades; DELETE FROM flags WHERE name = 'rejudging'")?;
+            for one in standings {
+                let (id, code) = (&one.contestant_id, one.verdict.code());
+                all.prepare_cached("INSERT INTO grades VALUES (?, ?, ?, ?, ?)")?
+                    .execute(params![id, one.contestant, one.problem, code, one.score])?;
+            }
+            all.commit()?;
+            // One plain file opens anywhere, even read-only. A reader may prevent it, harmlessly.
+            db.busy_timeout(Duration::ZERO)?;
+            let _ = db.execute_batch("PRAGMA journal_mode = DELETE");
+            Ok(())
+        })
+    }
+}
+
+fn explain(name: &str, cause: rusqlite::Error) -> Error {
+    const CARRY_ON: &str = "the same command then carries on";
+    match cause.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => Error::Usage(format!(
+            "{name} is damaged, or not a database; delete it to grade afresh, or give another --out"
+        )),
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Error::Judge(format!(
+            "another program has locked {name}; close that, and {CARRY_ON}"
+        )),
+        _ => Error::Judge(format!(
+            "cannot write {name}: {cause}; see that the disk has room and the file may be written, and {CARRY_ON}"
+        )),
+    }
+}

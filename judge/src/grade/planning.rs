@@ -1,0 +1,234 @@
+//! Finds out what there is to judge, and how much of it has been judged before.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Component, Path};
+use std::sync::OnceLock;
+
+use super::Order;
+use super::intake::{Choice, Contestant, Work};
+use super::ledger::Topic;
+use crate::bench::Bench;
+use crate::error::{Context, Error, Result};
+use crate::event::Event;
+use crate::program::Program;
+use crate::sandbox::Tier;
+use crate::store::Key;
+use crate::text::{escape, escape_path};
+use crate::verdict::Verdict;
+
+/// A problem, with the keys that its results are kept under.
+pub struct Paper<'a> {
+    pub name: &'a str,
+    pub bench: Bench<'a>,
+    /// Empty for a test that cannot be made.
+    pub test_keys: Vec<String>,
+    /// Of all its tests together.
+    pub key: String,
+    /// Of its secret inputs, once a counterexample needs them.
+    pub secrets: OnceLock<HashSet<String>>,
+}
+
+/// A program on a problem. Contestants who sent the very same files share one.
+pub struct Job {
+    pub paper: usize,
+    /// The ledger's keys.
+    pub text: String,
+    pub program: String,
+    /// Without its files, which the ledger has.
+    pub work: Work,
+    /// At most.
+    pub tests_to_run: u64,
+}
+
+/// A contestant's place for one problem.
+pub enum Slot<J = usize> {
+    /// MISSING or JE, with the reason.
+    Empty(Verdict, String),
+    Filled {
+        job: J,
+        path: String,
+        note: Option<String>,
+    },
+}
+
+impl<'a> Paper<'a> {
+    pub fn all(order: &Order<'a>) -> Result<Vec<Self>> {
+        let mut papers = Vec::new();
+        for (bench, target) in order.benches.iter().copied().zip(&order.chooser.targets) {
+            let (problem, name) = (bench.problem, &target.name);
+            (order.events)(Event::Progress(&|| {
+                format!("reading the tests of {}", escape(name))
+            }));
+            let tests: Vec<usize> = (0..problem.tests.len()).collect();
+            let test_keys = bench
+                .executor
+                .map(&tests, |test| match bench.test_key(*test) {
+                    // Every program will get a JE that says why.
+                    Err(Error::Judge(_)) => Ok(String::new()),
+                    key => key,
+                })?;
+            if order.seeks_counterexamples
+                && problem.source().is_err()
+                && !problem.parts.can_validate()
+            {
+                (order.events)(Event::Warning(&format!(
+                    "{} has no spec, generator or validator, so its feedback has no counterexamples",
+                    escape(name)
+                )));
+            }
+            papers.push(Self {
+                name,
+                bench,
+                key: test_keys.iter().fold(Key::default(), Key::with).name(),
+                test_keys,
+                secrets: OnceLock::new(),
+            });
+        }
+        Ok(papers)
+    }
+}
+
+/// Each contestant's slots, and the jobs that they point to, with those that run nothing first.
+pub fn plan(order: &Order, papers: &[Paper]) -> Result<(Vec<Vec<Slot>>, Vec<Job>)> {
+    (order.events)(Event::Progress(&|| "reading the submissions".into()));
+    let executor = papers[0].bench.executor;
+    let read = |contestant: &Contestant| {
+        let choices = order.chooser.choose(contestant, &executor.builder.store)?;
+        let slot = |(paper, choice)| match choice {
+            Choice::One(work, note) => fill(order, papers, paper, work, note),
+            Choice::Missing(reason) => Ok(Slot::Empty(Verdict::Missing, reason)),
+            Choice::Failed(reason) => Ok(Slot::Empty(Verdict::JudgeError, reason)),
+        };
+        choices
+            .into_iter()
+            .enumerate()
+            .map(slot)
+            .collect::<Result<Vec<_>>>()
+    };
+    let rows = executor.map(&order.class.contestants, read)?;
+
+    let is_recalled =
+        |slot: &&Slot<Job>| matches!(slot, Slot::Filled { job, .. } if job.tests_to_run == 0);
+    let (recalled, fresh): (Vec<_>, Vec<_>) = rows.iter().flatten().partition(is_recalled);
+    let mut places = HashMap::new();
+    for slot in recalled.into_iter().chain(fresh) {
+        if let Slot::Filled { job, .. } = slot {
+            let next = places.len();
+            places
+                .entry((job.paper, job.program.clone()))
+                .or_insert(next);
+        }
+    }
+    let mut jobs: Vec<Option<Job>> = places.iter().map(|_| None).collect();
+    let mut numbered = |slot: Slot<Job>| match slot {
+        Slot::Empty(verdict, reason) => Slot::Empty(verdict, reason),
+        Slot::Filled {
+            job: own,
+            path,
+            note,
+        } => {
+            let job = places[&(own.paper, own.program.clone())];
+            jobs[job].get_or_insert(own);
+            Slot::Filled { job, path, note }
+        }
+    };
+    let slots = (rows.into_iter())
+        .map(|row| row.into_iter().map(&mut numbered).collect())
+        .collect();
+    Ok((slots, jobs.into_iter().flatten().collect()))
+}
+
+fn fill(
+    order: &Order,
+    papers: &[Paper],
+    paper: usize,
+    mut work: Work,
+    note: Option<String>,
+) -> Result<Slot<Job>> {
+    let (
+        ledger,
+        Paper {
+            bench,
+            test_keys,
+            key,
+            ..
+        },
+    ) = (order.ledger, &papers[paper]);
+    let program = match load(&work, *bench) {
+        Err(Error::Usage(reason)) => return Ok(Slot::Empty(Verdict::Missing, reason)),
+        program => program?,
+    };
+    let text = work.key();
+    // A compiler that is missing makes a JE when the program is judged.
+    let own_key = match bench.program_key(&program) {
+        Err(Error::Stopped) => return Err(Error::Stopped),
+        own_key => own_key.unwrap_or_default(),
+    };
+    // Messages hold the files' names, and what a program did unconfined proves nothing.
+    let is_confined = bench.executor.builder.tier != Tier::None;
+    let program = (Key::default().with(own_key).with(&text))
+        .with([u8::from(is_confined)])
+        .name();
+    ledger.keep_sources(&text, &work)?;
+    work.files.clear();
+    let tests_to_run = match ledger.finding(&program, Topic::Complete(key))? {
+        Some(had_counterexamples) if had_counterexamples || !order.seeks_counterexamples => 0,
+        _ => {
+            let known = ledger.runs(&program)?;
+            let unknown = test_keys.iter().filter(|key| !known.contains_key(*key));
+            unknown.count().max(1) as u64
+        }
+    };
+    Ok(Slot::Filled {
+        path: work.path.clone(),
+        note,
+        job: Job {
+            paper,
+            text,
+            program,
+            work,
+            tests_to_run,
+        },
+    })
+}
+
+/// Reads a copy of its files, so that a compiler cannot be led to anyone else's.
+pub fn load(work: &Work, bench: Bench) -> Result<Program> {
+    let cannot_copy = || "cannot copy a submission to the temporary folder";
+    let folder = tempfile::tempdir().or_judge(cannot_copy)?;
+    let copy_of = |name: &str| {
+        let parts = Path::new(name).components();
+        let parts = parts.filter(|part| matches!(part, Component::Normal(_)));
+        parts.fold(folder.path().to_owned(), |path, part| path.join(part))
+    };
+    for (name, text) in &work.files {
+        let path = copy_of(name);
+        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| fs::write(&path, text));
+        match written {
+            Err(cause) if cause.kind() == std::io::ErrorKind::InvalidFilename => {
+                return Err(Error::Usage(format!(
+                    "the name {} is too long",
+                    escape(name)
+                )));
+            }
+            written => written.or_judge(cannot_copy)?,
+        }
+    }
+    let languages = &bench.executor.builder.languages;
+    let path = work
+        .only_source
+        .as_deref()
+        .map_or(folder.path().into(), copy_of);
+    let mut program = Program::at(&path, Some(languages.named(&work.language)?), languages)
+        .map_err(|error| {
+            Error::Usage(
+                error
+                    .to_string()
+                    .replace(&escape_path(&path), "the program"),
+            )
+        })?;
+    program.name = work.path.clone();
+    Ok(program)
+}

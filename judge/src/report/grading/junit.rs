@@ -1,0 +1,71 @@
+//! `junit.xml`: a suite for each problem, and in it a case for each contestant.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use serde_json::Value;
+
+use super::points;
+use crate::error::Result;
+use crate::grade::{Cell, Column, Grading, Row};
+use crate::text::{clip, escape};
+use crate::verdict::Verdict;
+
+const LONGEST_MESSAGE: usize = 2000;
+const MOST_TESTS_NAMED: usize = 10;
+
+pub fn write(grading: &Grading, file: &mut dyn Write) -> io::Result<()> {
+    let mut report = Report::new("judge grade");
+    for (at, column) in grading.problems.iter().enumerate() {
+        let mut suite = TestSuite::new(legal(&escape(column.name)));
+        for row in &grading.rows {
+            let case = case(grading, row, column, &row.cells[at]);
+            suite.add_test_case(case.map_err(io::Error::other)?);
+        }
+        report.add_test_suite(suite);
+    }
+    file.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
+}
+
+fn case(grading: &Grading, row: &Row, column: &Column, cell: &Cell) -> Result<TestCase> {
+    let entry = grading.record(column, cell)?.entry;
+    let tests = entry["tests"].as_array().map_or(&[][..], Vec::as_slice);
+    let mut status = match (cell.verdict, cell.score) {
+        (_, None) => TestCaseStatus::non_success(NonSuccessKind::Error),
+        (Verdict::Accepted, _) => TestCaseStatus::success(),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    let verdict = cell.shown_verdict();
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let failed = tests
+        .iter()
+        .filter(|test| test["verdict"] != "AC" && test["verdict"] != "SKIP");
+    let named = failed.map(|test| format!("{} {}", text(&test["verdict"]), text(&test["name"])));
+    let mut lines = vec![clip(&text(&entry["message"]), LONGEST_MESSAGE)];
+    lines.extend(named.take(MOST_TESTS_NAMED));
+    status
+        .set_type(verdict.code())
+        .set_message(verdict.in_words());
+    status.set_description(legal(&lines.join("\n")));
+
+    let contestant = row.contestant;
+    let name = match contestant.name == contestant.id {
+        true => escape(&contestant.name),
+        false => escape(format!("{} ({})", contestant.name, contestant.id)),
+    };
+    let milliseconds: f64 = tests
+        .iter()
+        .filter_map(|test| test["cpu_ms"].as_f64())
+        .sum();
+    let mut case = TestCase::new(legal(&name), status);
+    case.set_classname(legal(&escape(column.name)));
+    case.set_time(Duration::from_secs_f64(milliseconds / 1000.0));
+    case.add_properties(cell.score.map(|score| ("score".to_owned(), points(score))));
+    Ok(case)
+}
+
+/// XML cannot hold these two in any form.
+fn legal(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

@@ -1,0 +1,162 @@
+//! One submission as a page shows it. This is the only place that decides what a contestant may see.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::points;
+use crate::archive::CodePage;
+use crate::error::{Context, Result};
+use crate::grade::{Cell, Column, Exhibit, Grading};
+use crate::text::{escape, escape_lines};
+use crate::units;
+use crate::verdict::Verdict;
+
+/// Of each source file.
+const MOST_SHOWN: usize = 200 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Teacher,
+    Contestant,
+}
+
+pub struct Sheet<'a> {
+    column: &'a Column<'a>,
+    cell: &'a Cell,
+    entry: Entry,
+    failure: Option<(usize, Exhibit)>,
+    counterexample: Option<Exhibit>,
+    sources: Vec<Value>,
+}
+
+/// What is shown of a submission in `results.json`.
+#[derive(Deserialize)]
+struct Entry {
+    language: Option<String>,
+    message: String,
+    groups: Vec<Group>,
+    tests: Vec<Test>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    name: String,
+    verdict: Verdict,
+    score: Option<f64>,
+    max_score: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    name: String,
+    verdict: Verdict,
+    cpu_ms: f64,
+    memory_kib: u64,
+    message: String,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn read(grading: &Grading, column: &'a Column, cell: &'a Cell) -> Result<Self> {
+        let record = grading.record(column, cell)?;
+        Ok(Self {
+            column,
+            cell,
+            entry: serde_json::from_value(record.entry).or_judge(|| "cannot read a result")?,
+            failure: record.failure,
+            counterexample: record.counterexample,
+            sources: grading.sources(cell)?.into_iter().map(source).collect(),
+        })
+    }
+
+    pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
+        self.entry.tests.iter().map(|test| test.verdict)
+    }
+
+    pub fn page(&self, reader: Reader, shows_secrets: bool) -> Value {
+        let Self {
+            column,
+            cell,
+            entry,
+            ..
+        } = self;
+        let is_teacher = reader == Reader::Teacher;
+        // A test's message, like all of its exhibit, can quote its input or answer. What the judge
+        // says of its own failure can quote any test, or the reference.
+        let may_see = |index: usize| {
+            let is_open = shows_secrets || column.problem.tests[index].is_public;
+            is_teacher || is_open && entry.tests[index].verdict != Verdict::JudgeError
+        };
+        let test = |(index, test): (usize, &Test)| {
+            let was_measured = !matches!(test.verdict, Verdict::Skipped | Verdict::JudgeError);
+            json!({
+                "name": escape(&test.name),
+                "code": test.verdict,
+                "words": test.verdict.in_words(),
+                "time": was_measured.then(|| units::time(Duration::from_secs_f64(test.cpu_ms / 1000.0))),
+                "memory": was_measured.then(|| units::size(test.memory_kib * 1024)),
+                "message": if may_see(index) { &test.message[..] } else { "" },
+            })
+        };
+        let group = |group: &Group| {
+            json!({
+                "name": escape(&group.name),
+                "code": group.verdict,
+                "words": group.verdict.in_words(),
+                "score": group.score.map(points),
+                "most": group.max_score.map(points),
+            })
+        };
+        let first_failure = self.verdicts().position(Verdict::is_failure);
+        let first_failure =
+            first_failure.filter(|index| entry.tests[*index].verdict != Verdict::JudgeError);
+        let was_run = self.verdicts().any(|verdict| verdict != Verdict::Skipped);
+        let groups = entry
+            .groups
+            .iter()
+            .filter(|_| was_run && column.problem.has_points());
+        let verdict = cell.shown_verdict();
+        json!({
+            "problem": escape(column.name),
+            "code": verdict,
+            "words": verdict.in_words(),
+            "score": cell.score.map(points),
+            "most": column.most.is_finite().then(|| points(column.most)),
+            "path": cell.path.as_ref().filter(|_| is_teacher).map(escape),
+            "language": entry.language,
+            "note": cell.note.as_ref().filter(|_| is_teacher || cell.score.is_some()),
+            "said": match cell.verdict {
+                Verdict::CompileError => Some(("The compiler said", &entry.message)),
+                Verdict::JudgeError if is_teacher => Some(("The judge said", &entry.message)),
+                _ => None,
+            },
+            "failed_test": first_failure.map(|index| escape(&entry.tests[index].name)),
+            "is_secret": first_failure.is_some_and(|index| !may_see(index)),
+            "failure": self.failure.as_ref().filter(|(index, _)| may_see(*index)).map(|failure| &failure.1),
+            "counterexample": self.counterexample,
+            "groups": groups.map(group).collect::<Vec<_>>(),
+            "passed": self.verdicts().filter(|verdict| *verdict == Verdict::Accepted).count(),
+            "tests": entry.tests.iter().enumerate().filter(|_| was_run).map(test).collect::<Vec<_>>(),
+            "sources": self.sources,
+        })
+    }
+}
+
+fn source((name, text): (String, Vec<u8>)) -> Value {
+    let is_cut = text.len() > MOST_SHOWN;
+    let start = &text[..text.len().min(MOST_SHOWN)];
+    let end = memchr::memrchr(b'\n', start)
+        .filter(|_| is_cut)
+        .unwrap_or(start.len());
+    let shown = escape_lines(CodePage::read(&start[..end]));
+    let numbers: Vec<String> = (1..=shown.lines().count())
+        .map(|line| line.to_string())
+        .collect();
+    json!({
+        "name": escape(name),
+        "numbers": numbers.join("\n"),
+        "text": shown,
+        "remark": is_cut.then(|| format!("… {} in all", units::size(text.len() as u64))),
+    })
+}

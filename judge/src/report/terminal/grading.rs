@@ -1,0 +1,197 @@
+//! A grading's summary, and the matching that `--dry-run` shows.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::layout::{BAD, BOLD, FAINT, NOTABLE, badge, indented, labelled, paint, table};
+use crate::grade::intake::{Choice, Class, Contestant, Target};
+use crate::grade::{Change, Grading, Standing};
+use crate::report::grading::{notes, points};
+use crate::sandbox::Tier;
+use crate::text::{clip, escape, escape_path};
+use crate::units::count;
+use crate::verdict::Verdict;
+
+/// Longer lists are left to the reports.
+const MOST_ROWS: usize = 40;
+const NAME_COLUMNS: usize = 36;
+
+pub fn grading(grading: &Grading, tier: Tier, folder: &Path) -> String {
+    let mut text = String::new();
+    if grading.rows.len() <= MOST_ROWS {
+        text += &(indented(table(&scoreboard(grading))) + "\n");
+    }
+    let tallies = grading.problems.iter().enumerate().map(|(at, column)| {
+        let mut counts = BTreeMap::<Verdict, usize>::new();
+        for row in &grading.rows {
+            *counts.entry(row.cells[at].shown_verdict()).or_default() += 1;
+        }
+        let counts = counts
+            .iter()
+            .map(|(verdict, count)| format!("{count} {}", badge(*verdict)));
+        vec![escape(column.name), counts.collect::<Vec<_>>().join(", ")]
+    });
+    text += &indented(table(&tallies.collect::<Vec<_>>()));
+
+    let remarks = grading.rows.iter().flat_map(|row| {
+        let notes = notes(grading, row).into_iter();
+        notes.map(|note| vec![name(row.contestant), note])
+    });
+    text += &section("Notes", remarks.collect(), "results.csv");
+    if let Some(changes) = &grading.changes {
+        let title = format!("{} since the last grading", count(changes.len(), "change"));
+        text += &section(&title, changes.iter().map(change).collect(), "results.json");
+        if changes.is_empty() {
+            text += "\nNo verdict or score changed since the last grading.\n";
+        }
+    }
+    text += &format!(
+        "\nGraded {}; ran {} {}\n",
+        count(grading.rows.len(), "contestant"),
+        count(grading.tests_run, "test"),
+        paint(FAINT, format!("(sandbox: {})", tier.name()))
+    );
+    let paths = [
+        ("scoreboard", "index.html"),
+        ("grades", "results.csv"),
+        ("to hand out", "feedback/"),
+    ];
+    text.extend(paths.map(|(label, file)| labelled(label, &escape_path(folder.join(file)))));
+    let unscored = grading
+        .cells()
+        .filter(|cell| cell.2.score.is_none())
+        .count();
+    if unscored > 0 {
+        text += &format!(
+            "{} the judge failed on {}, left without a score. Mend the cause and run this again.\n",
+            paint(NOTABLE, "JE:"),
+            count(unscored, "submission")
+        );
+    }
+    text
+}
+
+fn scoreboard(grading: &Grading) -> Vec<Vec<String>> {
+    let names = grading.problems.iter().map(|column| escape(column.name));
+    let headings = ["contestant".into()]
+        .into_iter()
+        .chain(names)
+        .chain(["total".into()]);
+    let mut lines = vec![headings.map(|heading| paint(BOLD, heading)).collect()];
+    for row in &grading.rows {
+        let mut line = vec![name(row.contestant)];
+        line.extend(row.cells.iter().map(|cell| {
+            let score = cell.score.filter(|_| cell.verdict != Verdict::Missing);
+            format!(
+                "{} {}",
+                badge(cell.shown_verdict()),
+                score.map(points).unwrap_or_default()
+            )
+        }));
+        line.push(row.total().map_or("?".into(), points));
+        lines.push(line);
+    }
+    lines
+}
+
+fn section(title: &str, mut rows: Vec<Vec<String>>, file: &str) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let left_out = rows.len().saturating_sub(MOST_ROWS);
+    rows.truncate(MOST_ROWS);
+    let rest = (left_out > 0).then(|| paint(FAINT, format!("… and {left_out} more, in {file}")));
+    format!(
+        "\n{}\n{}{}",
+        paint(BOLD, title),
+        indented(table(&rows)),
+        indented(rest)
+    )
+}
+
+fn change(change: &Change) -> Vec<String> {
+    let subject = change.subject();
+    let [before, after] = [&change.before, &change.after].map(|side| standing(side.as_ref()));
+    let name = name_and_id(&subject.contestant, &subject.contestant_id);
+    vec![
+        name,
+        escape(&subject.problem),
+        format!("{before} → {after}"),
+    ]
+}
+
+/// "WA 40", as one side of a change.
+pub fn standing(standing: Option<&Standing>) -> String {
+    match standing.map(|standing| (standing.verdict, standing.score)) {
+        None => "no row".into(),
+        Some((_, None)) => Verdict::JudgeError.to_string(),
+        Some((Verdict::Missing, _)) => Verdict::Missing.to_string(),
+        Some((verdict, Some(score))) => format!("{verdict} {}", points(score)),
+    }
+}
+
+fn name(contestant: &Contestant) -> String {
+    name_and_id(&contestant.name, &contestant.id)
+}
+
+fn name_and_id(name: &str, id: &str) -> String {
+    let shown = |text: &str| clip(&escape(text), NAME_COLUMNS);
+    match name == id {
+        true => shown(name),
+        false => format!(
+            "{} {}",
+            shown(name),
+            paint(FAINT, format!("({})", shown(id)))
+        ),
+    }
+}
+
+/// `choices` has a row for each contestant.
+pub fn matching(class: &Class, targets: &[Target], choices: &[Vec<Choice>]) -> String {
+    let (mut text, mut matched) = (String::new(), 0);
+    for (contestant, choices) in class.contestants.iter().zip(choices) {
+        let mut lines = Vec::new();
+        for (target, choice) in targets.iter().zip(choices) {
+            let mut add = |first: String, second| lines.push(vec![first, second]);
+            match choice {
+                Choice::One(work, note) => {
+                    let about = match work.files.len() {
+                        1 => format!("({})", work.language),
+                        files => format!("({}, {files} files)", work.language),
+                    };
+                    add(
+                        escape(&target.name),
+                        format!("{} {}", escape(&work.path), paint(FAINT, about)),
+                    );
+                    note.iter()
+                        .for_each(|note| add(String::new(), paint(NOTABLE, note)));
+                    matched += 1;
+                }
+                Choice::Missing(reason) => add(
+                    escape(&target.name),
+                    format!("{} {reason}", paint(BAD, "MISSING")),
+                ),
+                Choice::Failed(reason) => add(
+                    escape(&target.name),
+                    format!("{} {reason}", paint(NOTABLE, "JE")),
+                ),
+            }
+        }
+        let notes = contestant
+            .notes
+            .iter()
+            .map(|note| format!("  {}", paint(NOTABLE, note)));
+        text += &format!(
+            "{}{}\n{}",
+            name(contestant),
+            notes.collect::<String>(),
+            indented(table(&lines))
+        );
+    }
+    let missing = class.contestants.len() * targets.len() - matched;
+    let contestants = count(class.contestants.len(), "contestant");
+    text + &format!(
+        "\n{contestants}: {} matched, {missing} missing. Nothing was run.\n",
+        count(matched, "submission")
+    )
+}
