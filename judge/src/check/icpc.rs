@@ -191,7 +191,7 @@ mod tests {
         fn it_agrees_with_the_specification_read_word_by_word(
             pieces in prop::collection::vec((0..12usize, 0..12usize, any::<bool>(), "[ \n]", "[ \r\n\x0b]{1,2}", 0..8), 1..4),
             opening in prop_oneof![Just(0), 530..545usize],
-            (is_legacy, is_case_sensitive, is_space_sensitive): (bool, bool, bool),
+            (is_legacy, is_case_sensitive, is_space_sensitive) in any::<(bool, bool, bool)>(),
             absolute in prop::option::of(Just(0.25)),
             relative in prop::option::of(Just(0.2)),
         ) {

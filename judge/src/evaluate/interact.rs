@@ -155,7 +155,13 @@ impl<'j> Dialogue<'_, 'j> {
             let (run, ruling) = (run?, ruling?);
             let failure = broken_rule(job, &run, signals.unread_bytes.load(Relaxed));
             let ruling = match failure {
-                Some(_) if interactor_ended_first && is_rejection(&ruling) => ruling,
+                Some(_)
+                    if interactor_ended_first
+                        && is_rejection(&ruling)
+                        && !job.has_outstayed(&run) =>
+                {
+                    ruling
+                }
                 Some(failure) => Ruling::of(failure),
                 None => ruling,
             };

@@ -182,6 +182,11 @@ impl<'a> Job<'a> {
             .mul_f64(self.rules.time_factor(language) * slowdown)
     }
 
+    /// Whether only patience kept the program running, so that what it did next does not count.
+    pub(super) fn has_outstayed(&self, run: &Measurement) -> bool {
+        self.patience > 1.0 && run.cpu > self.time_limit()
+    }
+
     pub(super) fn command(&self) -> sandbox::Command {
         let mut command = self.program.command(self.rules.limits.memory_bytes);
         command
@@ -196,7 +201,7 @@ impl<'a> Job<'a> {
         let memory_bytes = limits.memory_bytes + self.program.memory_overhead();
         sandbox::Limits {
             cpu,
-            wall: 2 * cpu + Duration::from_secs(1),
+            wall: 2 * cpu.min(self.time_limit()) + Duration::from_secs(1),
             memory_bytes,
             // Below this, a process cannot even be started.
             stack_bytes: memory_bytes.max(MIB),

@@ -18,11 +18,12 @@ pub fn broken_rule(job: &Job, run: &Measurement, output_bytes: u64) -> Option<(V
     };
     let too_much_output = run.exit == Exit::Signal(libc::SIGXFSZ)
         || output_bytes + stderr_bytes > limits.output_bytes;
-    let stop = (run
-        .stop
-        .filter(|stop| !(too_much_output && *stop == Stop::Cancelled)))
-    .or(too_much_output.then_some(Stop::Output))
-    .or((run.cpu > job.time_limit()).then_some(Stop::Cpu));
+    let stop = (job.has_outstayed(run).then_some(Stop::Cpu))
+        .or(run
+            .stop
+            .filter(|stop| !(too_much_output && *stop == Stop::Cancelled)))
+        .or(too_much_output.then_some(Stop::Output))
+        .or((run.cpu > job.time_limit()).then_some(Stop::Cpu));
     let memory = || units::size(limits.memory_bytes);
     let written = || units::size(limits.output_bytes);
     Some(match stop {

@@ -66,7 +66,7 @@ pub enum Basis {
     Tests,
     /// The submission's own verdict must be a required one.
     Overall,
-    /// The format's text says one and its tools check the other.
+    /// Either way will do: the format's text says one, and its tools check the other.
     Either,
 }
 

@@ -27,7 +27,8 @@ const USUAL_PARTS: [&str; 7] = [
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// What to try if a tool is not installed under its usual name.
-const OTHER_NAMES: [(&str, &str); 4] = [
+const OTHER_NAMES: [(&str, &str); 5] = [
+    ("checktestdata", "pyctd"),
     ("gcc", "cc"),
     ("g++", "c++"),
     ("pypy3", "pypy"),

@@ -121,6 +121,13 @@ impl Review<'_> {
                 ))
             }
             Some(test) => Finding::Broken(breach(on(test))),
+            // The graders may accept a submission whatever some tests say.
+            None if term.basis == Basis::Either
+                && verdict == Accepted
+                && first_failure.is_some() =>
+            {
+                Finding::Broken(breach("AC from the graders".into()))
+            }
             None if is_met => Finding::Kept,
             None if term.basis == Basis::Overall => Finding::Broken(got()),
             None => Finding::Unmet(got()),

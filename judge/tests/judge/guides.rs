@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::place::{JUDGE, Place, Ran};
 
-fn follow(guide: &str) {
+pub fn follow(guide: &str) {
     let mut place = Place::new();
     let own = Path::new(JUDGE).parent().unwrap().display();
     place.set("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()));

@@ -3,7 +3,7 @@
 use crate::place::{JUDGE, Place, Ran, SUM, assert_mentions};
 
 /// Runs the judge under `restrict.c`, which explains the letters.
-fn restricted(place: &Place, letters: &str, line: &str) -> Ran {
+pub fn restricted(place: &Place, letters: &str, line: &str) -> Ran {
     if !place.path("restrict").exists() {
         place
             .write("restrict.c", include_str!("restrict.c"))

@@ -1,1 +1,484 @@
-//!
+//! ICPC packages. Each is as small as the fault that it shows allows.
+
+mod promises;
+pub mod scores;
+
+use std::os::unix::fs::symlink;
+
+use crate::place::{ECHO, Place, assert_mentions, each, utf16};
+
+pub const FINAL: &str = "problem_format_version: 2025-09\n";
+pub const QUICK: &str = "limits:\n  time_limit: 0.2\n";
+
+/// The package is the folder `tests`, and `a.c` prints its input.
+pub fn package(settings: &str, tests: &[(&str, &str, &str)]) -> Place {
+    let place = Place::new();
+    place
+        .write("tests/problem.yaml", settings)
+        .write_c("a.c", ECHO);
+    for (name, input, answer) in tests {
+        place.write_test(&format!("data/{name}"), input, answer);
+    }
+    place
+}
+
+fn with_validator(settings: &str, body: &str) -> Place {
+    let place = package(settings, &[("secret/1", "in\n", "ans\n")]);
+    let notes = r#"FILE *note(char *folder, char *name) { char path[99]; sprintf(path, "%s%s", folder, name); return fopen(path, "w"); }"#;
+    place.write_c(
+        "tests/output_validators/v/check.c",
+        &format!("{notes} int main(int count, char **v) {{ {body} }}"),
+    );
+    place
+}
+
+#[test]
+fn tests_go_in_string_order_with_the_samples_first() {
+    let names = [
+        "sample/z",
+        "secret/10",
+        "secret/2",
+        "secret/a",
+        "secret/a-1",
+        "secret/b/1",
+        "secret/c",
+    ];
+    let place = package(QUICK, &names.map(|name| (name, "1", "1")));
+    for ignored in ["secret/odd name", "secret/.hidden", "other/1"] {
+        place.write_test(&format!("data/{ignored}"), "1", "2");
+    }
+    assert_eq!(each(&place.expect("AC", "a.c")["tests"], "name"), names);
+    place
+        .judge("run a.c -p tests")
+        .says("not checked: data/secret/odd name.in")
+        .says("not checked: data/other");
+}
+
+#[test]
+fn the_default_validator_takes_its_flags_to_the_letter() {
+    for (flags, output, answer, verdict) in [
+        ("", "yes\n\n1", "YES 1\n", "AC"),
+        ("", "1.0", "1", "WA"),
+        ("case_sensitive", "yes", "YES", "WA"),
+        ("space_change_sensitive", "a b", "a b\n", "WA"),
+        ("space_change_sensitive", "A b\n", "a b\n", "AC"),
+        ("float_relative_tolerance 0.1", "0.001", "0", "WA"),
+        ("float_relative_tolerance 0.1", "109", "100", "AC"),
+        ("float_absolute_tolerance 0.1", "101", "100", "WA"),
+        ("float_tolerance 1e-2", "0.001 1001 INF", "0 1e3 inf", "AC"),
+        ("float_tolerance 1", "nan", "1", "WA"),
+        ("float_tolerance 9 float_tolerance 0", "0x10", "16", "AC"),
+        ("float_tolerance", "1", "1", "JE"),
+        ("sloppy", "1", "1", "JE"),
+    ] {
+        package(
+            &format!("{QUICK}validator_flags: {flags}"),
+            &[("secret/1", output, answer)],
+        )
+        .expect(verdict, "a.c");
+    }
+}
+
+#[test]
+fn arguments_and_files_are_handed_down_to_each_test() {
+    let place = package(
+        &format!("{FINAL}{QUICK}"),
+        &[
+            ("secret/1", "", "1.05 data"),
+            ("secret/2", "", "2 DATA"),
+            ("secret/3", "", "1.05 data"),
+        ],
+    );
+    place
+        .write("tests/data/secret/test_group.yaml", "args: ['1']\noutput_validator_args: [float_tolerance, 0.1]")
+        .write("tests/data/secret/2.yaml", "args: ['2']")
+        .write("tests/data/secret/3.yaml", "output_validator_args: []")
+        .write_c("a.c", r#"int main(int _, char **v) { char word[9]; fscanf(fopen("in/x.in", "r"), "%s", word); printf("%s %s", v[1], word); }"#);
+    for test in 1..=3 {
+        place.write(format!("tests/data/secret/{test}.files/in/x.in"), "data");
+    }
+    assert_eq!(
+        each(&place.expect("WA", "a.c")["tests"], "verdict"),
+        ["AC", "AC", "WA"]
+    );
+}
+
+#[test]
+fn the_time_limit_comes_from_wherever_the_package_keeps_it() {
+    let place = package("limits: {memory: 100}", &[("secret/1", "1", "1")]);
+    let limit = || place.judge("run a.c -p tests --json").exits(0).json()["time_limit"].clone();
+    assert_eq!(limit(), 10.0);
+    place.write("tests/.timelimit", "1.5\r\n");
+    assert_eq!(limit(), 1.5);
+    place.write(
+        "tests/domjudge-problem.ini",
+        "name = 'x'\ntimelimit = '3'\n",
+    );
+    assert_eq!(limit(), 3.0);
+    place.write(
+        "tests/problem.yaml",
+        utf16("limits:\r\n  time_limit: 4\r\n"),
+    );
+    assert_eq!(limit(), 4.0);
+    place
+        .judge("run a.c -p tests")
+        .says("different time limits");
+}
+
+#[test]
+fn a_missing_time_limit_is_inferred_from_the_slowest_right_solution() {
+    for (settings, limit) in [
+        ("limits: {time_multiplier: 11}".into(), 2.0),
+        (
+            format!(
+                "{FINAL}limits: {{time_resolution: 0.75, time_multipliers: {{ac_to_time_limit: 8}}}}"
+            ),
+            1.5,
+        ),
+    ] {
+        let place = package(&settings, &[("secret/1", "1", "1")]);
+        place
+            .write_c("tests/submissions/accepted/fast.c", ECHO)
+            .write_c(
+                "tests/submissions/accepted/slow.c",
+                r#"int main(void) { burn(0.1); puts("1"); }"#,
+            );
+        for command in ["verify", "run a.c"] {
+            let ran = place
+                .judge(&format!("{command} -p tests --json"))
+                .exits(0)
+                .says("inferred from submissions/accepted/slow.c");
+            assert_eq!(ran.json()["time_limit"], limit);
+        }
+        place
+            .judge("run a.c -p tests --time-limit 1")
+            .exits(0)
+            .never_says("inferred");
+    }
+}
+
+#[test]
+fn a_custom_validator_gets_its_flags_and_is_heard() {
+    let settings = format!("{QUICK}validation: custom\nvalidator_flags: a b");
+    let place = with_validator(
+        &settings,
+        r#"fprintf(note(v[3], "judgemessage.txt"), "%d %s %s", count, v[4], v[6]); fputs("try again", note(v[3], "teammessage.txt")); return 43;"#,
+    );
+    place.write("tests/data/testdata.yaml", "output_validator_flags: c");
+    assert_eq!(place.expect("WA", "a.c")["message"], "7 a c try again");
+}
+
+#[test]
+fn every_legacy_validator_must_accept() {
+    let place = with_validator(&format!("{QUICK}validation: custom"), "return 42;");
+    place.expect("AC", "a.c");
+    place
+        .write_c(
+            "tests/output_validators/w.c",
+            "#include \"no.h\"\nint main(void) { return NO; }",
+        )
+        .write("tests/output_validators/no.h", "#define NO 43");
+    place.expect("WA", "a.c");
+}
+
+#[test]
+fn a_broken_validator_is_a_judge_error() {
+    let settings = "validation: custom\nlimits: {time_limit: 1, validation_time: 0.2}";
+    for (body, words) in [
+        ("return 0;", "must exit with 42"),
+        ("burn(9);", "stopped after"),
+        (
+            r#"fputs("1", note(v[3], "score.txt")); return 42;"#,
+            "does not take",
+        ),
+        (
+            r#"fputs("1", note(v[3], "score.txt")); return 43;"#,
+            "yet wrote a score",
+        ),
+        (
+            r#"fputs("1", note(v[3], "nextpass.in")); return 42;"#,
+            "allows only 1",
+        ),
+    ] {
+        assert_mentions(
+            &with_validator(settings, body).expect("JE", "a.c")["message"],
+            words,
+        );
+    }
+    let hung = with_validator(
+        &settings.replace("custom", "custom interactive"),
+        "for (;;) pause();",
+    );
+    assert_mentions(
+        &hung.write_c("a.c", "int main(void) {}").expect("JE", "a.c")["message"],
+        "stopped after",
+    );
+}
+
+#[test]
+fn build_and_run_scripts_work_in_a_copy() {
+    let place = package(
+        &format!("{FINAL}{QUICK}constants: {{yes: 42}}"),
+        &[("secret/1", "1", "2")],
+    );
+    place
+        .write(
+            "tests/output_validator/build",
+            "#!/bin/sh\r\ncc jury.c -o jury\r\n",
+        )
+        .write(
+            "tests/output_validator/run",
+            "exec \"$(dirname \"$0\")/jury\"",
+        )
+        .write(
+            "tests/output_validator/jury.c",
+            "int main(void) { return {{yes}}; }",
+        )
+        .expect("AC", "a.c");
+    assert_eq!(
+        place.list("tests/output_validator"),
+        ["build", "jury.c", "run"]
+    );
+    assert_eq!(
+        place.list("tests"),
+        ["data", "output_validator", "problem.yaml"]
+    );
+}
+
+#[test]
+fn included_files_join_every_submission_and_win_a_clash() {
+    let place = package(&format!("{FINAL}{QUICK}"), &[("secret/1", "", "6 x")]);
+    place
+        .write_c("tests/include/c/main.c", r#"int twice(int); int main(void) { printf("%d %c", twice(3), fgetc(fopen("data.txt", "r"))); }"#)
+        .write("tests/include/c/data.txt", "x")
+        .write("tests/include/default/data.txt", "y")
+        .write("a.c", "int twice(int n) { return 2 * n; }")
+        .write("tests/submissions/accepted/two/main.c", "not C")
+        .write("tests/submissions/accepted/two/twice.c", "#include \"two.h\"\nint twice(int n) { return TWO * n; }")
+        .write("tests/submissions/accepted/two/two.h", "#define TWO 2")
+        .expect("AC", "a.c");
+    assert_eq!(
+        each(
+            &place.judge("verify -p tests --json").exits(0).json()["submissions"],
+            "verdict"
+        ),
+        ["AC"]
+    );
+}
+
+#[test]
+#[ignore = "needs Python and Java"]
+fn a_driver_or_an_entry_point_starts_a_program_of_several_files() {
+    let place = package(
+        &format!("{FINAL}limits: {{time_limit: 5}}"),
+        &[("secret/1", "", "6")],
+    );
+    let java = |class: &str, number| {
+        format!(
+            "public class {class} {{ public static void main(String[] a) {{ System.out.println({number}); }} }}"
+        )
+    };
+    place
+        .write(
+            "tests/submissions/submissions.yaml",
+            "accepted/py: {entrypoint: z.py}\naccepted/java: {entrypoint: Z}",
+        )
+        .write("tests/submissions/accepted/py/a.py", "six = 6")
+        .write(
+            "tests/submissions/accepted/py/z.py",
+            "import a; print(a.six)",
+        )
+        .write("tests/submissions/accepted/java/Main.java", java("Main", 5))
+        .write("tests/submissions/accepted/java/Z.java", java("Z", 6));
+    assert_eq!(
+        each(
+            &place.judge("verify -p tests --json").exits(0).json()["submissions"],
+            "verdict"
+        ),
+        ["AC", "AC"]
+    );
+    place
+        .write(
+            "tests/include/python3/main.py",
+            "import solution; print(solution.six)",
+        )
+        .write("solution.py", "six = 6")
+        .expect("AC", "solution.py");
+}
+
+#[test]
+fn a_packages_rules_of_admission_and_output_hold() {
+    let noisy = "int main(void) { static char noise[MIB + 1]; fwrite(noise, 1, MIB + 1, stderr); puts(\"1\"); }";
+    for (settings, program, verdict) in [
+        (
+            "languages: [cpp, java]\nlimits: {time_limit: 1}",
+            ECHO,
+            "CE",
+        ),
+        ("limits: {time_limit: 1, code: 1}", ECHO, "CE"),
+        ("limits: {time_limit: 1, output: 1}", noisy, "OLE"),
+        ("limits: {time_limit: 1, output: 2}", noisy, "AC"),
+    ] {
+        package(&format!("{FINAL}{settings}"), &[("secret/1", "1", "1")])
+            .write_c("a.c", program)
+            .expect(verdict, "a.c");
+    }
+}
+
+#[test]
+#[ignore = "needs both sandbox tiers"]
+fn files_can_be_written_only_where_the_package_allows_it() {
+    for place in Place::in_real_tiers() {
+        place.write_c(
+            "a.c",
+            r#"int main(void) { puts(fopen("x", "w") ? "1" : "0"); }"#,
+        );
+        for (allowed, answer) in [("false", "0"), ("true", "1")] {
+            place.write(
+                "tests/problem.yaml",
+                format!("{FINAL}{QUICK}allow_file_writing: {allowed}"),
+            );
+            place
+                .write_test("data/secret/1", "1", answer)
+                .write_test("data/secret/2", "2", answer)
+                .expect("AC", "a.c -j 1");
+        }
+    }
+}
+
+#[test]
+fn input_validators_must_all_exit_42_and_pass_their_own_tests() {
+    let place = package(
+        &format!("{FINAL}{QUICK}"),
+        &[("sample/1", "5\n", "5"), ("secret/1", "50\n", "50")],
+    );
+    let at_most = r#"int main(int count, char **v) { int n; scanf("%d", &n); return getchar() == '\n' && n <= (count > 1 ? atoi(v[1]) : 99) ? 42 : 43; }"#;
+    place
+        .write_c("tests/input_validators/most.c", at_most)
+        .write("tests/input_validators/any.sh", "test $# = 0 && exit 42")
+        .write(
+            "tests/data/sample/test_group.yaml",
+            "input_validator_args: {most: ['5']}",
+        )
+        .write("tests/data/invalid_input/crlf.in", "5\r\n")
+        .write_test("data/invalid_output/1", "5\n", "5")
+        .write("tests/data/invalid_output/1.out", "6");
+    place
+        .judge("verify -p tests")
+        .exits(0)
+        .says("the validators pass their own tests");
+    place
+        .write(
+            "tests/data/secret/test_group.yaml",
+            "input_validator_args: {most: ['5']}",
+        )
+        .write("tests/data/invalid_output/1.out", "5");
+    place
+        .judge("verify -p tests")
+        .exits(1)
+        .says("secret/1: input_validators/most.c refuses it")
+        .says("invalid_output/1: it should be refused");
+    place
+        .write("tests/input_validators/any.sh", "exit 0")
+        .judge("verify -p tests")
+        .exits(1)
+        .says("it must exit with 42");
+}
+
+#[test]
+fn what_is_not_supported_is_named_and_does_not_stop_the_rest() {
+    let place = package(
+        &format!("{FINAL}{QUICK}novelty: 1"),
+        &[("secret/1", "1", "1")],
+    );
+    place
+        .configure("[language.checktestdata]\nrun = ['no-such-ctd', '{main}']\n[language.viva]\nrun = ['no-such-viva', '{main}']")
+        .write("tests/input_validators/a.ctd", "INT(1,1)")
+        .write("tests/input_validators/b.viva", "<n>")
+        .write("tests/static_validator/run", "")
+        .write("tests/submissions/accepted/a.apl", "")
+        .write_c("tests/submissions/accepted/a.c", ECHO);
+    let report = place.judge("verify -p tests --json").exits(0).json();
+    assert_eq!(each(&report["submissions"], "verdict"), ["AC"]);
+    for (at, words) in ["`novelty`", "static_validator", "a.ctd", "b.viva", "a.apl"]
+        .iter()
+        .enumerate()
+    {
+        assert_mentions(&report["not_checked"][at], words);
+    }
+    place
+        .judge("run a.c -p tests")
+        .exits(0)
+        .says("not checked: static_validator");
+}
+
+#[test]
+fn a_package_without_the_validator_it_needs_gives_no_verdict() {
+    let place = package(
+        &format!("{QUICK}validation: custom"),
+        &[("secret/1", "1", "1")],
+    );
+    place
+        .write_c("tests/submissions/accepted/a.c", ECHO)
+        .judge("run a.c -p tests")
+        .exits(2)
+        .says("custom output validator");
+    place
+        .judge("verify -p tests")
+        .exits(0)
+        .says("not checked: 1 example submission");
+    place.expect("AC", "a.c --checker tokens");
+    place
+        .write("tests/problem.yaml", "type: submit-answer")
+        .judge("run a.c -p tests")
+        .exits(2)
+        .says("submit-answer");
+}
+
+#[test]
+fn a_mistake_in_a_package_is_named() {
+    let place = package("", &[("secret/1", "1", "1")]);
+    let bomb = (1..30).fold("a0: &a0 [1, 1]\n".to_owned(), |text, n| {
+        text + &format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)
+    });
+    for (settings, words) in [
+        ("a: 1\nb: [", "line 2"),
+        ("- 1", "must hold keys"),
+        ("limits: {memory: lots}", "limits: `memory` is `lots`"),
+        ("validation: costum", "`validation` is `costum`"),
+        (&"[".repeat(100_000), "not valid YAML"),
+        (&bomb, "not valid YAML"),
+    ] {
+        place
+            .write("tests/problem.yaml", settings)
+            .judge("run a.c -p tests")
+            .exits(2)
+            .says("tests/problem.yaml")
+            .says(words);
+    }
+    place.write("tests/problem.yaml", QUICK);
+    symlink("gone.in", place.path("tests/data/secret/2.in")).unwrap();
+    place
+        .judge("run a.c -p tests")
+        .exits(2)
+        .says("secret/2.in has no answer file");
+}
+
+#[test]
+fn stress_takes_the_reference_and_validator_from_the_package() {
+    let place = package(
+        &format!("{QUICK}validator_flags: float_tolerance 0.5"),
+        &[("secret/1", "1", "1")],
+    );
+    place
+        .write_c("tests/submissions/accepted/echo.c", ECHO)
+        .write_c(
+            "a.c",
+            r#"int main(void) { int n; scanf("%d", &n); printf("%.1f", n > 40 ? 0 : n + 0.1); }"#,
+        );
+    let ran = place
+        .judge("stress a.c -p tests --spec 'n: 1..99' --json --save")
+        .exits(1);
+    assert_eq!(ran.json()["failure"]["input"], "41\n");
+    assert_eq!(place.list("tests"), ["data", "problem.yaml", "submissions"]);
+}

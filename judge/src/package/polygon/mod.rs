@@ -66,17 +66,33 @@ pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
 
 /// No less than how deep the elements lie.
 fn depth(text: &str) -> usize {
-    let (mut open, mut deepest) = (0usize, 0);
-    for tag in text
-        .split('<')
-        .skip(1)
-        .filter(|tag| !tag.starts_with(['?', '!']))
-    {
-        open = match tag.starts_with('/') {
-            true => open.saturating_sub(1),
-            false => open + usize::from(!tag.contains("/>")),
+    let (mut open, mut deepest, mut rest) = (0usize, 0, text);
+    while let Some((_, tag)) = rest.split_once('<') {
+        let closing = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")]
+            .into_iter()
+            .find(|(start, _)| tag.starts_with(start));
+        if let Some((start, end)) = closing {
+            rest = tag[start.len()..]
+                .split_once(end)
+                .map_or("", |(_, rest)| rest);
+            continue;
+        }
+        let mut quote = None;
+        let ends = |c: char| {
+            quote = if quote == Some(c) {
+                None
+            } else {
+                quote.or(Some(c).filter(|c| "\"'".contains(*c)))
+            };
+            c == '>' && quote.is_none()
         };
-        deepest = deepest.max(open);
+        let (inside, after) = tag.split_once(ends).unwrap_or((tag, ""));
+        open = if inside.starts_with('/') {
+            open.saturating_sub(1)
+        } else {
+            open + usize::from(!inside.ends_with('/'))
+        };
+        (deepest, rest) = (deepest.max(open), after);
     }
     deepest
 }
