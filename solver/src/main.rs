@@ -14,7 +14,12 @@ use tumble_solver::{InputError, dicey_maze, moving_dice};
     name = "solver",
     version,
     arg_required_else_help = true,
-    after_help = "Exit status: 0 if solved; 2 for bad usage, or an input that is illegal or unreadable."
+    after_help = "\
+Examples:
+  solver dicey-maze mazes.in
+  judge gen -p moving-dice --random 1 | solver moving-dice
+
+Exit status: 0 if solved; 2 for bad usage, or an input that is illegal or unreadable."
 )]
 struct Arguments {
     /// The problem to solve

@@ -6,6 +6,7 @@
 
 mod comparing;
 mod compiling;
+mod grading;
 mod lab;
 mod solver;
 mod spawning;
@@ -18,7 +19,7 @@ use lab::Lab;
 
 type Section = fn(&mut Lab);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("solver", solver::against_published),
     ("spawn", spawning::against_bare_spawn),
     ("rivals", spawning::against_rivals),
@@ -29,6 +30,8 @@ const SECTIONS: [(&str, Section); 10] = [
     ("stress", stressing::dice),
     ("loop", specs::against_shell_loop),
     ("spec", specs::against_printf),
+    ("grade", grading::against_plain_work),
+    ("class", grading::at_scale),
 ];
 
 fn main() -> ExitCode {

@@ -1,0 +1,129 @@
+//! `judge grade` on a whole class, from an empty cache to the last report.
+
+use std::fs::{self, File};
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use serde_json::Value;
+
+use crate::lab::{Lab, Target, checkout, seconds};
+use crate::spawning::peak_mib;
+
+const CLASS: usize = 500;
+const TESTS: usize = 50;
+/// The baseline takes this part of the class, which has the same mix of programs.
+const SAMPLE: usize = CLASS / 5;
+const PROGRAMS: [&str; 5] = [
+    "accepted/bfs.c",
+    "accepted/dfs.c",
+    "accepted/bfs.c",
+    "wrong_answer/mirrored_die.c",
+    "wrong_answer/ten_to_a_line.c",
+];
+
+pub fn against_plain_work(lab: &mut Lab) {
+    lab.run(
+        &format!("judge gen -p dicey-maze --random {TESTS} --seed 1 --out mazes"),
+        0,
+    );
+    for team in 0..CLASS {
+        let folder = checkout().join("problems/dicey-maze/submissions");
+        let text = fs::read_to_string(folder.join(PROGRAMS[team % PROGRAMS.len()])).unwrap();
+        lab.write(
+            &format!("class/team-{team}/mazes.c"),
+            format!("{text}int team = {team};\n"),
+        );
+    }
+    let plain = seconds(|| compile_and_run(lab)) * (CLASS / SAMPLE) as f64;
+    let (time, peak) = grade(lab, "class", "mazes", CLASS * TESTS);
+    let what = "grade 500 × 50 tests / plain gcc and runs on all cores";
+    lab.ratio(what, time, plain, Target::AtMost(1.3));
+    lab.figure(
+        "the judge's own memory, 500 submissions",
+        peak,
+        "MiB",
+        Target::AtMost(200.0),
+    );
+}
+
+/// Programs that need no compiling and do next to nothing leave only the judge's own work to grow.
+pub fn at_scale(lab: &mut Lab) {
+    const FEW_TESTS: usize = 10;
+    let language = "[language.shell]\nextensions = ['dash']\nrun = ['sh', '{main}']";
+    lab.write("config/tumble/config.toml", language);
+    for test in 0..FEW_TESTS {
+        for extension in ["in", "ans"] {
+            lab.write(&format!("echo/{test}.{extension}"), format!("{test}\n"));
+        }
+    }
+    let [few, many] = [CLASS, 10 * CLASS].map(|size| {
+        for team in 0..size {
+            let program = format!("read n; echo $((n % {})) # {team}", team % FEW_TESTS + 1);
+            lab.write(&format!("class-{size}/team-{team}.dash"), program);
+        }
+        grade(lab, &format!("class-{size}"), "echo", size * FEW_TESTS)
+    });
+    fs::remove_file(lab.path("config/tumble/config.toml")).unwrap();
+    lab.ratio(
+        "5,000 submissions / 500, 10 tests each",
+        many.0,
+        few.0,
+        Target::AtMost(12.0),
+    );
+    lab.figure(
+        "the judge's own memory, 5,000 submissions",
+        many.1,
+        "MiB",
+        Target::AtMost(200.0),
+    );
+}
+
+/// Seconds and MiB.
+fn grade(lab: &Lab, class: &str, problem: &str, runs: usize) -> (f64, f64) {
+    let (line, mut peak) = (
+        format!("judge grade {class} -p {problem} --out {class}-results"),
+        0.0,
+    );
+    let time = seconds(|| peak = peak_mib(lab, &line));
+    let results = fs::read(lab.path(&format!("{class}-results/results.json"))).unwrap();
+    assert_eq!(
+        serde_json::from_slice::<Value>(&results).unwrap()["tests_run"],
+        runs
+    );
+    (time, peak)
+}
+
+/// With the judge's flags, but no sandbox, checking, records or reports.
+fn compile_and_run(lab: &Lab) {
+    let files = fs::read_dir(lab.path("mazes"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let inputs: Vec<_> = files
+        .filter(|path| path.extension() == Some("in".as_ref()))
+        .collect();
+    assert_eq!(inputs.len(), TESTS);
+    let next = AtomicUsize::new(0);
+    let work = |core: usize| {
+        while let team @ ..SAMPLE = next.fetch_add(1, Relaxed) {
+            let flags = "-std=gnu17 -static -O2 -pipe -pthread";
+            lab.run(
+                &format!("gcc {flags} class/team-{team}/mazes.c -o plain-{team} -lm"),
+                0,
+            );
+            for input in &inputs {
+                let mut program = Command::new(lab.path(&format!("plain-{team}")));
+                let output = File::create(lab.path(&format!("output-{core}"))).unwrap();
+                let status = program
+                    .stdin(File::open(input).unwrap())
+                    .stdout(output)
+                    .status();
+                assert!(status.unwrap().success());
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for core in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(move || work(core));
+        }
+    });
+}
