@@ -90,7 +90,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         languages: &languages,
         preferred: preferred.transpose()?,
     };
-    let class = args.read_class(paths, &chooser, &store)?;
+    let class = args.read_class(&problems, &chooser, &store)?;
     if args.dry_run {
         return show_matching(&class, &chooser, &store, as_json);
     }
@@ -107,18 +107,36 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
 }
 
 impl Args {
-    fn read_class(&self, problems: &[PathBuf], chooser: &Chooser, store: &Store) -> Result<Class> {
+    fn read_class(&self, problems: &[Problem], chooser: &Chooser, store: &Store) -> Result<Class> {
         let name = escape_path(&self.submissions);
-        if (self.out.canonicalize())
-            .is_ok_and(|out| self.submissions.canonicalize().is_ok_and(|own| own == out))
-        {
+        let real = |path: &Path| path.canonicalize().ok();
+        let place = real(&self.submissions);
+        if place.is_some() && real(&self.out) == place {
             return Err(Error::Usage(format!(
                 "{name} holds the submissions, so the reports need another folder; change --out"
             )));
         }
+        let mut others: Vec<PathBuf> = self.roster.iter().chain([&self.out]).cloned().collect();
+        for problem in problems {
+            let (folder, answers) = (
+                problem.folder.as_deref().and_then(real),
+                problem.answer_folders(),
+            );
+            let is_among_submissions =
+                |path: &PathBuf| place.as_ref().is_some_and(|place| path.starts_with(place));
+            if let Some(theirs) = answers.iter().find(|path| is_among_submissions(path))
+                && !folder.as_ref().is_some_and(is_among_submissions)
+            {
+                return Err(Error::Usage(format!(
+                    "files in {} would count as tests, because {name} lies within the problem's folder; \
+                     move it out, or name the tests' own folder with -p",
+                    escape_path(theirs)
+                )));
+            }
+            others.extend(folder.into_iter().chain(answers));
+        }
+        let others: Vec<&Path> = others.iter().map(PathBuf::as_path).collect();
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        let others = problems.iter().chain([&self.out]).chain(&self.roster);
-        let others: Vec<&Path> = others.map(PathBuf::as_path).collect();
         let class = Class::read(&self.submissions, roster, &others, chooser, store)?;
         for warning in &class.warnings {
             Watcher::quiet().on(Event::Warning(warning));

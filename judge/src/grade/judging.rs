@@ -10,13 +10,11 @@ use super::planning::{Job, Paper, load};
 use super::{Exhibit, Order, Record, counterexample};
 use crate::error::{Error, Result};
 use crate::event::{Submission, TestResult};
+use crate::executor::CLEARLY_TOO_SLOW;
 use crate::program::Program;
 use crate::run::{self, Diagnosis, Extent, Memory, Plan, unjudged};
 use crate::text::clip;
 use crate::verdict::Verdict;
-
-/// A compiler that says this failed through no fault of the program.
-const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
 pub struct Judging<'a> {
     pub order: &'a Order<'a>,
@@ -47,6 +45,7 @@ impl Memory for Account<'_> {
     }
 
     fn remember(&self, test_key: &str, result: &TestResult) -> Result<()> {
+        stop_if_asked()?;
         self.ledger.keep_run(self.program, test_key, result)?;
         if self.tests_run().insert(test_key.to_owned()) {
             self.clock.ran_test();
@@ -71,9 +70,9 @@ impl Account<'_> {
         if let Some(known) = self.ledger.finding(self.program, topic)? {
             return Ok(known);
         }
-        match find() {
-            // Ctrl-C may have cut the search short.
-            _ if crate::interrupt::requested() => Err(Error::Stopped),
+        let found = find();
+        stop_if_asked()?;
+        match found {
             Ok(found) => (self.ledger.keep_finding(self.program, topic, &found)).map(|()| found),
             Err(_) => Ok(None),
         }
@@ -143,7 +142,11 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
             true => Extent::Needed,
             false => Extent::All,
         },
-        patience: 1.0,
+        // A program stopped just at its limit is run again alone, which would hold up all workers.
+        patience: match paper.bench.executor.workers() {
+            1 => 1.0,
+            _ => CLEARLY_TOO_SLOW,
+        },
         diagnosis: Diagnosis::Brief,
     };
     let failed = |cause| Ok(unjudged(problem, Verdict::JudgeError, cause));
@@ -155,18 +158,7 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
             message,
             ..
         }) => {
-            if FULL_DISK
-                .iter()
-                .any(|sign| message.contains(sign) && !quotes(&message, sign))
-            {
-                return failed(format!(
-                    "the disk is full, so it could not be compiled:\n{message}"
-                ));
-            }
-            // Ctrl-C also reaches a compiler that runs without a sandbox.
-            if crate::interrupt::requested() {
-                return Err(Error::Stopped);
-            }
+            stop_if_asked()?;
             ledger.keep_finding(account.program, Topic::CompileError, &message)?;
             Ok(rejected(message))
         }
@@ -174,10 +166,13 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
     }
 }
 
-/// Whether the words are the source's, which compilers repeat after a `|`.
-fn quotes(said: &str, words: &str) -> bool {
-    said.lines()
-        .any(|line| line.contains(words) && line.contains(" | "))
+/// Ctrl-C also reaches a program or compiler that runs without a sandbox, so what ended after it
+/// proves nothing.
+fn stop_if_asked() -> Result<()> {
+    match crate::interrupt::requested() {
+        true => Err(Error::Stopped),
+        false => Ok(()),
+    }
 }
 
 /// The test that gives the verdict, unless that is the judge's fault.

@@ -1,19 +1,15 @@
 //! Tells the programs among some source files, and gathers what each needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use memchr::memmem;
 
-use super::files::File;
-use super::folding::stem;
-use crate::blob::Data;
-use crate::error::{Error, Result};
-use crate::program::Language;
+use super::claims::{Fit, Target};
+use super::files::{File, LARGEST_PROGRAM};
+use super::folding::{fold, stem};
+use super::source::Source;
+use crate::error::Result;
 use crate::store::Key;
-use crate::text::escape;
-use crate::units::{self, MIB};
-
-const MOST_BYTES: u64 = 8 * MIB;
 
 /// One program, as it will be compiled.
 #[derive(Clone)]
@@ -26,10 +22,10 @@ pub struct Work {
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub file: &'a File,
-    pub language: &'a Language,
+/// A file that a program starts in, and the others that belong to it for certain.
+pub struct Candidate<'a> {
+    pub start: &'a Source<'a>,
+    parts: Vec<&'a Source<'a>>,
 }
 
 impl Work {
@@ -45,129 +41,127 @@ impl Work {
     }
 }
 
-impl Source<'_> {
-    pub fn base_name(&self) -> &str {
-        base_name(self.file)
-    }
-
-    /// Any file of a scripting language can be run; a compiled one needs its `main`.
-    pub fn can_start(&self) -> bool {
-        self.is_script() || read(self.file).map_or(true, |text| defines_main(&text))
-    }
-
-    pub fn is_script(&self) -> bool {
-        self.language.run.iter().any(|word| word.contains("{main}"))
-    }
-
-    /// Whether its text names the other file, as an import or a class would.
-    pub fn uses(&self, other: &Self) -> bool {
-        read(self.file).is_ok_and(|text| mentions(&text, stem(other.base_name())))
-    }
-}
-
-/// `parts` are in the program for certain; `spares` and `headers` only if its text names them.
-pub fn assemble(
-    start: Source,
-    parts: &[&File],
-    spares: &[&File],
-    headers: &[&File],
-) -> Result<Work> {
-    let mut waiting: Vec<(&File, &str)> = (spares.iter().map(|f| (*f, stem(base_name(f)))))
-        .chain(headers.iter().map(|file| (*file, base_name(file))))
-        .collect();
-    let mut pending: Vec<&File> = parts.iter().copied().chain([start.file]).collect();
-    let (mut taken, mut bytes) = (Vec::new(), 0);
-    while let Some(file) = pending.pop() {
-        let text = read(file)?;
-        bytes += text.len() as u64;
-        if bytes > MOST_BYTES {
-            return Err(too_large(start.file));
-        }
-        let named = waiting.extract_if(.., |(_, word)| mentions(&text, word));
-        pending.extend(named.map(|(file, _)| file));
-        taken.push((file, text));
-    }
-
-    let is_source = |file: &&File| start.language.is_source(file.name.as_ref());
-    let is_alone = taken
-        .iter()
-        .map(|(file, _)| *file)
-        .filter(is_source)
-        .count()
-        == 1;
-    let words = || start.language.compile.iter().chain(&start.language.run);
-    let needs_main = !is_alone && words().any(|word| word.contains("{main}"));
-    // What lies outside the folder that it starts in is put within, where a compiler looks.
-    let folder = start
-        .file
-        .name
-        .strip_suffix(start.base_name())
-        .unwrap_or("");
-    let place = |file: &File| {
-        let name = file.name.strip_prefix(folder).unwrap_or(base_name(file));
-        match needs_main && std::ptr::eq(file, start.file) {
-            true => format!("main{}", &name[stem(name).len()..]),
-            false => name.to_owned(),
-        }
+/// The programs in a file or folder. One that `is_named` for the problem should hold just one.
+pub fn candidates<'a>(
+    target: &Target,
+    sources: &[&'a Source<'a>],
+    is_named: bool,
+) -> Vec<Candidate<'a>> {
+    let (mut starts, parts): (Vec<&Source>, Vec<&Source>) =
+        sources.iter().partition(|source| source.can_start());
+    let bears_name = |source: &&Source| {
+        let claim = target.claim(source.file.base_name());
+        claim.is_some_and(|claim| claim.fit >= Fit::Numbered)
     };
-    Ok(Work {
-        path: start.file.shown.clone(),
-        language: start.language.name.clone(),
-        only_source: is_alone.then(|| place(start.file)),
-        // The start was taken first, and must win any clash of names.
-        files: (taken.into_iter().rev())
-            .map(|(file, text)| (place(file), text))
-            .collect(),
-    })
-}
-
-fn base_name(file: &File) -> &str {
-    file.name.rsplit('/').next().unwrap_or_default()
-}
-
-fn read(file: &File) -> Result<Vec<u8>> {
-    let name = escape(&file.name);
-    // Opening a pipe would wait for ever.
-    match file.path.metadata() {
-        Ok(status) if status.len() > MOST_BYTES => return Err(too_large(file)),
-        Ok(status) if status.is_file() => {}
-        _ => return Err(Error::Usage(format!("{name} is not a plain file"))),
+    // Editors put a `main.py` of their own in every new project, so the name alone proves little.
+    let is_main = |main: &&Source| {
+        let serves = |other: &&Source| {
+            let is_needed = || sources.iter().any(|source| source.needs(other));
+            other.file.name == main.file.name
+                || main.shares_language(other) && (is_named || is_needed())
+        };
+        main.is_script()
+            && fold(stem(main.file.base_name())) == "main"
+            && sources.iter().all(serves)
+    };
+    if starts.iter().any(bears_name) {
+        starts.retain(bears_name);
+    } else if starts.iter().any(is_main) {
+        starts.retain(is_main);
+    } else if starts.is_empty() {
+        // The problem may bring the `main`; if not, the compiler will say so.
+        let mut languages = HashSet::new();
+        starts.extend(
+            parts
+                .iter()
+                .filter(|part| !is_named || languages.insert(&part.language.name)),
+        );
     }
-    let unreadable = |error| Error::Judge(format!("{error}"));
-    let text = Data::File(file.path.clone())
-        .read_clean(MOST_BYTES)
-        .map_err(unreadable)?;
-    if text.starts_with(b"\x7fELF") {
-        return Err(Error::Usage(format!(
-            "{name} is a compiled program, not its source"
-        )));
+    let candidate = |start: &'a Source<'a>| {
+        let is_part = |part: &&Source| {
+            is_named && part.shares_language(start) && part.file.name != start.file.name
+        };
+        let parts = parts.iter().copied().filter(is_part).collect();
+        Candidate { start, parts }
+    };
+    starts.into_iter().map(candidate).collect()
+}
+
+impl<'a> Candidate<'a> {
+    /// The folder that it starts in, with its `/`.
+    fn folder(&self) -> &str {
+        let file = self.start.file;
+        &file.name[..file.name.len() - file.base_name().len()]
     }
-    Ok(text)
-}
 
-fn too_large(file: &File) -> Error {
-    Error::Usage(format!(
-        "{} is too large: a program's sources may come to {}",
-        escape(&file.name),
-        units::size(MOST_BYTES)
-    ))
-}
+    /// Its start, its parts, and what they need of the contestant's other sources.
+    pub fn sources(&self, all: &'a [Source<'a>]) -> Vec<&'a Source<'a>> {
+        let mut taken = [&[self.start], &self.parts[..]].concat();
+        let is_spare = |source: &&Source| {
+            source.file.name.starts_with(self.folder())
+                && source.shares_language(self.start)
+                && taken
+                    .iter()
+                    .all(|taken| taken.file.name != source.file.name)
+                && (source.is_script() || !source.can_start())
+        };
+        let mut spares: Vec<&Source> = all.iter().filter(is_spare).collect();
+        let mut looked_at = 0;
+        while let Some(source) = taken.get(looked_at).copied() {
+            taken.extend(spares.extract_if(.., |spare| source.needs(spare)));
+            looked_at += 1;
+        }
+        taken
+    }
 
-/// The text after each place where `word` stands alone.
-fn after_each<'a>(text: &'a [u8], word: &'a str) -> impl Iterator<Item = &'a [u8]> {
-    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    memmem::find_iter(text, word).filter_map(move |at| {
-        let (before, after) = (&text[..at], &text[at + word.len()..]);
-        let is_alone =
-            !before.last().is_some_and(is_letter) && !after.first().is_some_and(is_letter);
-        is_alone.then_some(after)
-    })
-}
+    pub fn assemble(&self, all: &'a [Source<'a>], files: &'a [File]) -> Result<Work> {
+        let (start, sources) = (self.start, self.sources(all));
+        let mut words = start.language.compile.iter().chain(&start.language.run);
+        let needs_main = sources.len() > 1 && words.any(|word| word.contains("{main}"));
+        let place = |file: &File| {
+            // What lies outside the folder that it starts in is put within, where a compiler looks.
+            let name = file
+                .name
+                .strip_prefix(self.folder())
+                .unwrap_or(file.base_name());
+            match needs_main && file.name == start.file.name {
+                true => format!("main{}", &name[stem(name).len()..]),
+                false => name.to_owned(),
+            }
+        };
+        let mut pending: Vec<&File> = sources.iter().rev().map(|source| source.file).collect();
+        let (mut headers, mut texts, mut bytes) = (self.headers(files), BTreeMap::new(), 0);
+        while let Some(file) = pending.pop() {
+            let text = file.read()?;
+            bytes += text.len() as u64;
+            if bytes > LARGEST_PROGRAM {
+                return Err(start.file.too_large());
+            }
+            let is_included =
+                |header: &mut &File| memmem::find(&text, header.base_name().as_bytes()).is_some();
+            pending.extend(headers.extract_if(.., is_included));
+            texts.entry(place(file)).or_insert(text);
+        }
+        Ok(Work {
+            path: start.file.shown.clone(),
+            language: start.language.name.clone(),
+            only_source: (sources.len() == 1).then(|| place(start.file)),
+            files: texts,
+        })
+    }
 
-fn mentions(text: &[u8], word: &str) -> bool {
-    !word.is_empty() && after_each(text, word).next().is_some()
-}
-
-fn defines_main(text: &[u8]) -> bool {
-    after_each(text, "main").any(|rest| rest.trim_ascii_start().starts_with(b"("))
+    /// Another problem's folder may have a header of the same name, so those in its own come first.
+    fn headers(&self, files: &'a [File]) -> Vec<&'a File> {
+        let headers = files
+            .iter()
+            .filter(|file| self.start.language.is_header(file.name.as_ref()));
+        let (mut near, far): (Vec<&File>, Vec<&File>) =
+            headers.partition(|file| file.name.starts_with(self.folder()));
+        let names: HashSet<&str> = near.iter().map(|file| file.base_name()).collect();
+        near.extend(
+            far.into_iter()
+                .filter(|file| !names.contains(file.base_name())),
+        );
+        near
+    }
 }

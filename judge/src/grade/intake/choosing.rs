@@ -1,11 +1,12 @@
 //! Picks a contestant's one program for each problem, or says why there is none.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::assembling::{Source, Work, assemble};
+use super::assembling::{Candidate, Work, candidates};
 use super::claims::{Claim, Fit, Target};
-use super::files::{File, Files};
-use super::folding::{extension, fold, stem};
+use super::files::{File, Files, is_other_archive};
+use super::source::Source;
 use super::{Contestant, listed};
 use crate::error::{Error, Result};
 use crate::program::{Language, Languages};
@@ -31,16 +32,12 @@ pub enum Choice {
     Failed(String),
 }
 
-/// A source file, and the problems that it fits best.
-struct Sorted<'a> {
-    source: Source<'a>,
-    claims: Vec<(usize, Claim)>,
-}
-
-/// A file that a program starts in, and the others that belong to it for certain.
-struct Candidate<'a> {
-    start: Source<'a>,
-    parts: Vec<&'a File>,
+/// A contestant's files, sorted by problem.
+struct Handin<'a> {
+    files: &'a Files,
+    sources: &'a [Source<'a>],
+    /// For each source, the problems that it fits best.
+    claims: Vec<Vec<(usize, Claim)>>,
 }
 
 impl Chooser<'_> {
@@ -73,224 +70,157 @@ impl Chooser<'_> {
             }
             files => files?,
         };
-        let sorted: Vec<Sorted> = files
-            .all
-            .iter()
-            .filter_map(|file| self.sort(file))
+        let sources: Vec<Source> = (files.all.iter())
+            .filter_map(|file| Some(Source::new(file, self.language_of(&file.name)?)))
             .collect();
-        let choose = |problem| match self.choose_for(problem, &sorted, &files) {
-            Ok(choice) => choice,
+        let handin = Handin {
+            files: &files,
+            claims: sources
+                .iter()
+                .map(|source| self.claims(source.file))
+                .collect(),
+            sources: &sources,
+        };
+        let choose = |problem| match self.choose_for(problem, &handin) {
+            Ok((work, notes)) => Choice::One(work, (!notes.is_empty()).then(|| notes.join("; "))),
             Err(Error::Usage(reason)) => Choice::Missing(reason),
             Err(error) => Choice::Failed(error.to_string()),
         };
         Ok(problems.map(choose).collect())
     }
 
-    fn sort<'a>(&'a self, file: &'a File) -> Option<Sorted<'a>> {
-        let language = self.language_of(&file.name)?;
+    fn claims(&self, file: &File) -> Vec<(usize, Claim)> {
         let claims = self.targets.iter().map(|target| target.claim(&file.name));
         let mut claims: Vec<(usize, Claim)> = (claims.enumerate())
             .filter_map(|(problem, claim)| Some((problem, claim?)))
             .collect();
         let best = claims.iter().map(|(_, claim)| (claim.fit, claim.end)).max();
         claims.retain(|(_, claim)| Some((claim.fit, claim.end)) == best);
-        let source = Source { file, language };
-        Some(Sorted { source, claims })
+        claims
     }
 
-    fn choose_for(&self, problem: usize, sorted: &[Sorted], files: &Files) -> Result<Choice> {
-        let target = &self.targets[problem];
-        let fit = |one: &Sorted| one.claim(problem).map(|claim| claim.fit);
-        let is_named = |one: &Sorted| fit(one) >= Some(Fit::Pattern);
-        let has_named = sorted.iter().any(is_named);
-        let is_only_problem = self.targets.len() == 1;
-        let (chosen, rest): (Vec<&Sorted>, Vec<&Sorted>) =
-            sorted.iter().partition(|one| match () {
-                _ if has_named => is_named(one),
-                _ => is_only_problem || fit(one).is_some(),
-            });
-        if let Some(shared) = chosen.iter().find(|one| one.claims.len() > 1) {
-            let names = shared
-                .claims
-                .iter()
-                .map(|claim| &self.targets[claim.0].name);
-            return Ok(Choice::Missing(format!(
-                "{} fits several problems ({}); rename it",
-                listed([&shared.source.file.name]),
-                listed(names)
-            )));
-        }
-
-        let mut units = std::collections::BTreeMap::<&str, Vec<Source>>::new();
-        for one in &chosen {
-            let claim = one.claim(problem).filter(|_| has_named || !is_only_problem);
-            let unit = &one.source.file.name[..claim.map_or(0, |claim| claim.unit_end)];
-            units.entry(unit).or_default().push(one.source);
-        }
-        let mut candidates: Vec<Candidate> = (units.iter())
-            .flat_map(|(unit, sources)| candidates(target, sources, !unit.is_empty()))
-            .collect();
-        // A pattern may also fit a file that another only calls.
-        if (2..=MOST_CANDIDATES).contains(&candidates.len()) {
-            let mains: Vec<Source> = candidates
-                .iter()
-                .map(|one| one.start)
-                .filter(Source::can_start)
-                .collect();
-            candidates.retain(|Candidate { start, .. }| {
-                let calls =
-                    |main: &Source| main.language.name == start.language.name && main.uses(start);
-                start.can_start() || !mains.iter().any(calls)
-            });
-        }
-        let mut works: Vec<Work> = Vec::new();
-        for candidate in candidates.iter().take(MOST_CANDIDATES) {
-            let work = candidate.assemble(sorted, files)?;
-            // Such as a zip beside its unpacked copy.
-            if !works.iter().any(|other| other.has_same_text(&work)) {
-                works.push(work);
-            }
-        }
+    /// The program, with notes. A usage error is the reason that there is none.
+    fn choose_for<'a>(&self, problem: usize, handin: &Handin<'a>) -> Result<(Work, Vec<String>)> {
+        let candidates = self.candidates(problem, handin)?;
         let names = listed(candidates.iter().map(|one| &one.start.file.name));
-        let work = match works.pop() {
-            None => return Ok(Choice::Missing(self.why_none(target, files))),
-            Some(work) if works.is_empty() && candidates.len() <= MOST_CANDIDATES => work,
-            Some(_) => {
-                return Ok(Choice::Missing(format!(
-                    "several programs could be meant ({names}); keep one"
-                )));
-            }
+        let several = || {
+            Error::Usage(format!(
+                "several programs could be meant ({names}); keep one"
+            ))
         };
+        let (first, others) = match candidates.split_first() {
+            None => {
+                return Err(Error::Usage(
+                    self.why_none(&self.targets[problem], handin.files),
+                ));
+            }
+            Some(_) if candidates.len() > MOST_CANDIDATES => return Err(several()),
+            Some(both) => both,
+        };
+        let assemble = |one: &Candidate<'a>| one.assemble(handin.sources, &handin.files.all);
+        let work = assemble(first)?;
+        // Copies count once, such as a zip beside its unpacked files.
+        if !others
+            .iter()
+            .all(|other| assemble(other).is_ok_and(|other| other.has_same_text(&work)))
+        {
+            return Err(several());
+        }
 
-        let mut notes = files.troubles.clone();
-        if !has_named && !is_only_problem {
+        let (mut notes, is_only_problem) = (handin.files.troubles.clone(), self.targets.len() == 1);
+        let name = listed([&first.start.file.name]);
+        if !is_only_problem && !handin.has_named(problem) {
             notes.push(format!(
-                "took {names}, whose name is only partly the problem's"
+                "took {name}, whose name is only partly the problem's"
             ));
         }
-        let is_left_out = |one: &&&Sorted| {
-            let is_in_work = work
-                .files
-                .keys()
-                .any(|name| one.source.file.name.ends_with(name));
-            let is_start = candidates
-                .iter()
-                .any(|c| std::ptr::eq(c.start.file, one.source.file));
-            (is_only_problem || fit(one).is_some()) && !is_in_work && !is_start
+        let used: Vec<&Source> = candidates
+            .iter()
+            .flat_map(|one| one.sources(handin.sources))
+            .collect();
+        let unused = handin.fits(problem).filter(|(source, claim)| {
+            (is_only_problem || claim.is_some())
+                && used.iter().all(|used| used.file.name != source.file.name)
+        });
+        let unused = listed(unused.map(|(source, _)| &source.file.name));
+        notes.extend((!unused.is_empty()).then(|| format!("judged {name}, not {unused}")));
+        Ok((work, notes))
+    }
+
+    fn candidates<'a>(&self, problem: usize, handin: &Handin<'a>) -> Result<Vec<Candidate<'a>>> {
+        let has_named = handin.has_named(problem);
+        // By the file or folder that has the name; with no such name, all in one.
+        let mut units = BTreeMap::<&str, Vec<&Source>>::new();
+        for ((source, claim), claims) in handin.fits(problem).zip(&handin.claims) {
+            let unit_end = match claim {
+                _ if !has_named && self.targets.len() == 1 => 0,
+                Some(claim) if !has_named || claim.fit >= Fit::Pattern => claim.unit_end,
+                _ => continue,
+            };
+            if claims.len() > 1 {
+                return Err(Error::Usage(format!(
+                    "{} fits several problems ({}); rename it",
+                    listed([&source.file.name]),
+                    listed(claims.iter().map(|claim| &self.targets[claim.0].name))
+                )));
+            }
+            units
+                .entry(&source.file.name[..unit_end])
+                .or_default()
+                .push(source);
+        }
+        let mut found: Vec<Candidate> = (units.iter())
+            .flat_map(|(unit, sources)| {
+                candidates(&self.targets[problem], sources, !unit.is_empty())
+            })
+            .collect();
+        // A pattern may also fit a file that another only calls on.
+        let starts: Vec<&Source> = found.iter().map(|one| one.start).collect();
+        let is_helper = |one: &Source| {
+            !one.can_start()
+                && starts
+                    .iter()
+                    .any(|main| main.can_start() && main.needs(one))
         };
-        let others = chosen.iter().chain(&rest).filter(is_left_out);
-        let others = listed(others.map(|one| &one.source.file.name));
-        notes.extend((!others.is_empty()).then(|| format!("judged {names}, not {others}")));
-        Ok(Choice::One(
-            work,
-            (!notes.is_empty()).then(|| notes.join("; ")),
-        ))
+        found.retain(|one| !is_helper(one.start));
+        Ok(found)
     }
 
     fn why_none(&self, target: &Target, files: &Files) -> String {
-        let is_elsewhere = |file: &&File| self.sort(file).is_some_and(|one| !one.claims.is_empty());
-        let unused: Vec<&File> = files
+        let is_unused = |file: &&File| !self.is_source(&file.name) || self.claims(file).is_empty();
+        let unused: Vec<&str> = files
             .all
             .iter()
-            .filter(|file| !is_elsewhere(file))
+            .filter(is_unused)
+            .map(|file| &file.name[..])
             .collect();
-        let is_archive =
-            |file: &&File| ["rar", "7z", "tar", "gz", "tgz"].contains(&&extension(&file.name)[..]);
-        let names = listed(unused.iter().map(|file| &file.name));
-        let problem = escape(&target.name);
-        let reason = match () {
-            _ if unused.iter().any(|file| self.is_source(&file.name)) => {
-                format!("no source file is named for {problem}; there is {names}")
-            }
-            _ if unused.iter().any(is_archive) => {
-                format!("only zips can be opened, so unpack the archive; there is {names}")
-            }
-            _ if !unused.is_empty() => {
-                format!("no source file for {problem} in a known language; there is {names}")
-            }
-            _ if !files.troubles.is_empty() => return files.troubles.join("; "),
-            _ if files.all.is_empty() => "nothing was sent".into(),
-            _ => format!("nothing was sent for {problem}"),
+        let (names, problem) = (listed(&unused), escape(&target.name));
+        let reason = if unused.iter().any(|name| self.is_source(name)) {
+            format!("no source file is named for {problem}; there is {names}")
+        } else if unused.iter().any(|name| is_other_archive(name)) {
+            format!("only zips can be opened, so unpack the archive; there is {names}")
+        } else if !unused.is_empty() {
+            format!("no source file for {problem} in a known language; there is {names}")
+        } else if files.troubles.is_empty() {
+            "nothing was sent".into()
+        } else {
+            return files.troubles.join("; ");
         };
         [&[reason], &files.troubles[..]].concat().join("; ")
     }
 }
 
-impl Sorted<'_> {
-    fn claim(&self, problem: usize) -> Option<Claim> {
-        let own = self.claims.iter().find(|claim| claim.0 == problem);
-        own.map(|claim| claim.1)
+impl<'a> Handin<'a> {
+    /// Every source, with any claim that the problem has on it.
+    fn fits(&self, problem: usize) -> impl Iterator<Item = (&'a Source<'a>, Option<Claim>)> {
+        let own = move |claims: &Vec<(usize, Claim)>| {
+            Some(claims.iter().find(|claim| claim.0 == problem)?.1)
+        };
+        self.sources.iter().zip(self.claims.iter().map(own))
     }
-}
 
-/// The programs in a file or folder. One that `is_named` for the problem holds one by the rules.
-fn candidates<'a>(target: &Target, sources: &[Source<'a>], is_named: bool) -> Vec<Candidate<'a>> {
-    let (mut starts, parts): (Vec<Source>, Vec<Source>) = match sources {
-        [only] => (vec![*only], Vec::new()),
-        _ => sources.iter().partition(|source| source.can_start()),
-    };
-    let is_main = |source: &Source| {
-        let mut others = sources
-            .iter()
-            .filter(|other| other.file.name != source.file.name);
-        source.is_script()
-            && fold(stem(source.base_name())) == "main"
-            && others.all(|other| {
-                other.language.name == source.language.name
-                    && (is_named || other.base_name() == "__init__.py" || source.uses(other))
-            })
-    };
-    let bears_name = |source: &Source| target.is_named(stem(source.base_name()));
-    if starts.iter().any(bears_name) {
-        starts.retain(bears_name);
-    } else if starts.iter().any(is_main) {
-        starts.retain(is_main);
-    }
-    // With no `main` anywhere, the compiler will say what is wrong.
-    starts.extend(parts.first().filter(|_| starts.is_empty()));
-    let candidate = |start: Source<'a>| {
-        let is_part = |part: &&Source| {
-            is_named
-                && part.language.name == start.language.name
-                && !std::ptr::eq(part.file, start.file)
-        };
-        let parts = parts.iter().filter(is_part).map(|part| part.file).collect();
-        Candidate { start, parts }
-    };
-    starts.into_iter().map(candidate).collect()
-}
-
-impl Candidate<'_> {
-    fn assemble(&self, sorted: &[Sorted], files: &Files) -> Result<Work> {
-        let start = self.start;
-        let folder = start
-            .file
-            .name
-            .strip_suffix(start.base_name())
-            .unwrap_or("");
-        let is_near = |file: &File| file.name.starts_with(folder);
-        let is_taken = |file: &File| {
-            let mut taken = self.parts.iter().chain([&start.file]);
-            taken.any(|taken| taken.name == file.name)
-        };
-        let is_spare = |source: &Source| {
-            source.language.name == start.language.name
-                && is_near(source.file)
-                && !is_taken(source.file)
-                && (source.is_script() || !source.can_start())
-        };
-        let spares = sorted.iter().map(|one| one.source).filter(is_spare);
-        let spares: Vec<&File> = spares.map(|source| source.file).collect();
-        let headers =
-            || (files.all.iter()).filter(|file| start.language.is_header(file.name.as_ref()));
-        // Another problem's folder may have a header of the same name.
-        let has_nearer = |file: &File| {
-            let name = file.name.rsplit('/').next();
-            headers().any(|near| is_near(near) && near.name.rsplit('/').next() == name)
-        };
-        let headers: Vec<&File> = headers()
-            .filter(|file| is_near(file) || !has_nearer(file))
-            .collect();
-        assemble(start, &self.parts, &spares, &headers)
+    fn has_named(&self, problem: usize) -> bool {
+        let mut claims = self.fits(problem).filter_map(|(_, claim)| claim);
+        claims.any(|claim| claim.fit >= Fit::Pattern)
     }
 }

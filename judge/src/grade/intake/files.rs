@@ -8,11 +8,13 @@ use walkdir::WalkDir;
 use super::folding::extension;
 use super::{Item, listed};
 use crate::archive::{self, CodePage, Limits, Unpacked};
+use crate::blob::Data;
 use crate::error::{Error, Result};
 use crate::store::Store;
 use crate::text::escape;
 use crate::units::{self, MIB};
 
+pub const LARGEST_PROGRAM: u64 = 8 * MIB;
 const EACH_ZIP: Limits = Limits {
     bytes: 256 * MIB,
     files: MOST_FILES,
@@ -52,10 +54,45 @@ pub fn is_litter(name: &str) -> bool {
         || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
+pub fn is_other_archive(name: &str) -> bool {
+    ["rar", "7z", "tar", "gz", "tgz"].contains(&&extension(name)[..])
+}
+
 pub fn name_of(name: &OsStr) -> String {
     let bytes = name.as_encoded_bytes();
     let guess = || CodePage::of_names([bytes].into_iter()).decode(bytes);
     name.to_str().map_or_else(guess, str::to_owned)
+}
+
+impl File {
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// As source. A usage error is the contestant's fault, and any other is not.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let complaint = |what| Error::Usage(format!("{} is {what}", escape(&self.name)));
+        // Opening a pipe would wait for ever.
+        match self.path.metadata() {
+            Ok(status) if status.len() > LARGEST_PROGRAM => return Err(self.too_large()),
+            Ok(status) if !status.is_file() => return Err(complaint("not a plain file")),
+            _ => {}
+        }
+        let text = Data::File(self.path.clone()).read_clean(LARGEST_PROGRAM);
+        let text = text.map_err(|error| Error::Judge(error.to_string()))?;
+        match text.starts_with(b"\x7fELF") {
+            true => Err(complaint("a compiled program, not its source")),
+            false => Ok(text),
+        }
+    }
+
+    pub fn too_large(&self) -> Error {
+        Error::Usage(format!(
+            "{} is too large: a program's sources may come to {}",
+            escape(&self.name),
+            units::size(LARGEST_PROGRAM)
+        ))
+    }
 }
 
 impl Files {

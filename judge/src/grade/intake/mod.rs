@@ -9,6 +9,7 @@ mod folding;
 mod naming;
 mod roster;
 mod senders;
+mod source;
 
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::files::{is_litter, name_of};
+use super::files::{is_litter, is_other_archive, name_of};
 use super::folding::{extension, fold, stem};
 use super::naming;
 use super::{Chooser, Item, listed};
@@ -13,6 +13,8 @@ use crate::store::Store;
 use crate::text::escape_path;
 
 const MOST_WRAPPERS: usize = 8;
+/// As many loose sources as one contestant might well send.
+const FEW_FILES: usize = 3;
 /// Files that a teacher or a tool leaves among the submissions.
 const STRAY_EXTENSIONS: &str = "txt md csv tsv xls xlsx ods html htm json xml toml yaml yml ini \
     log in ans out h hpp o class pyc bak swp tmp sqlite db sh bat";
@@ -82,7 +84,10 @@ pub fn find(path: &Path, others: &[&Path], chooser: &Chooser, store: &Store) -> 
         let unpacked = unpacked.transpose()?;
         let root = unpacked.as_ref().map_or(&only.path, |zip| &zip.root);
         let inner = list(root, &others, chooser)?;
-        if is_one_persons(&inner, chooser) {
+        // Zipping a folder, or unzipping on Windows, is what makes a wrapper.
+        let is_likely =
+            !found.unpacked.is_empty() || unpacked.is_some() || place.ends_with(&only.name);
+        if is_one_persons(&inner, is_likely, chooser) {
             break;
         }
         found.unpacked.extend(unpacked);
@@ -140,7 +145,7 @@ fn only_container(entries: &[Entry]) -> Option<&Entry> {
 }
 
 /// Tells the folder of a class's only contestant from one that wraps the class.
-fn is_one_persons(entries: &[Entry], chooser: &Chooser) -> bool {
+fn is_one_persons(entries: &[Entry], is_wrapper_likely: bool, chooser: &Chooser) -> bool {
     if entries.iter().any(|entry| label(entry).is_some()) {
         return false;
     }
@@ -154,7 +159,7 @@ fn is_one_persons(entries: &[Entry], chooser: &Chooser) -> bool {
         chooser.names_a_problem(name) || matches!(&fold(name)[..], "main" | "src" | "solution")
     };
     let containers = count(Kind::Folder) + count(Kind::Zip);
-    let files_make_a_class = count(Kind::Source) > 1
+    let files_make_a_class = count(Kind::Source) > if is_wrapper_likely { 1 } else { FEW_FILES }
         && (chooser.targets.len() == 1
             || entries.iter().any(|e| owner(e, chooser) != stem(&e.name)));
     match containers {
@@ -188,8 +193,6 @@ impl Found {
                 is_late: false,
                 items: Vec::new(),
             };
-            let is_archive =
-                ["rar", "7z", "tar", "gz", "tgz"].contains(&&extension(&entry.name)[..]);
             let own_name = match (label(entry), entry.kind) {
                 (Some(label), _) => {
                     sender.name = label.name;
@@ -199,7 +202,7 @@ impl Found {
                 (_, Kind::Folder) => "",
                 (_, Kind::Zip) if sender.name == stem(&entry.name) => "",
                 (_, Kind::Zip | Kind::Source) => &entry.name,
-                (_, Kind::Other) if is_file_each || is_archive => &entry.name,
+                (_, Kind::Other) if is_file_each || is_other_archive(&entry.name) => &entry.name,
                 (_, Kind::Other | Kind::Stray) => {
                     strays.push(&entry.name);
                     continue;

@@ -139,7 +139,12 @@ fn loose_files_give_a_row_each() {
 fn a_wrapping_folder_is_told_from_an_only_contestant() {
     for (files, expected) in [
         (&["all/a/sum.c", "all/b/sum.c"][..], &["a", "b"][..]),
-        (&["all/a.c", "all/b.c", "list.txt"], &["a", "b"]),
+        (&["class/a.c", "class/b.c", "list.txt"], &["a", "b"]),
+        (
+            &["all/a.c", "all/b.c", "all/c.c", "all/d.c"],
+            &["a", "b", "c", "d"],
+        ),
+        (&["a/first.c", "a/second.c"], &["a"]),
         (&["all/week/a/sum.c"], &["a"]),
         (&["a/sum/main.c"], &["a"]),
         (&["a/mine.c"], &["a"]),
@@ -238,6 +243,40 @@ fn the_problem_and_the_results_may_lie_among_the_submissions() {
 }
 
 #[test]
+fn a_helper_is_compiled_in_and_a_stray_is_not() {
+    let place = Place::for_class();
+    let main = "long add(long, long);\n".to_owned() + &SUM.replace("a + b", "add(a, b)");
+    place
+        .write_c("class/one/mine.c", &main)
+        .write(
+            "class/one/maths.c",
+            "// no main() here\nlong add(long a, long b) { return a + b; }",
+        )
+        .write("class/one/a.c", "half a thought")
+        .write_c(
+            "class/two/sum.c",
+            &("int old(void) { return 0; }\n".to_owned() + &SUM.replace("a + b", "a + b + old()")),
+        )
+        .write("class/two/old.c", "int old(void) { return 1; }");
+    let results = place.grade("class -p sum");
+    assert_eq!(results.rows(), ["one AC 100", "two AC 100"]);
+    assert_eq!(results.of("one")["note"], "judged mine.c, not a.c");
+}
+
+#[test]
+fn a_contestants_files_never_become_tests() {
+    let place = Place::for_class();
+    place
+        .write_c("sum/class/a/sum.c", SUM)
+        .write("sum/class/a/1.in", "1 1")
+        .write("sum/class/a/1.ans", "3");
+    place
+        .judge("grade sum/class -p sum")
+        .exits(2)
+        .says("class/a would count as tests");
+}
+
+#[test]
 #[ignore = "needs Python and Java"]
 fn a_program_of_several_files_is_gathered() {
     let place = Place::for_class();
@@ -250,7 +289,8 @@ fn a_program_of_several_files_is_gathered() {
     place
         .write("class/a/sum.py", start)
         .write("class/a/adding.py", add)
-        .write("class/a/scratch.py", "not python")
+        .write("class/a/input.py", "not (python")
+        .write("class/c/src/Scanner2.java", "not java")
         .write("class/b/sum/main.py", start)
         .write("class/b/sum/adding.py", add)
         .write("class/c/src/Sum.java", java)
