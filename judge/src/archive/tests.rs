@@ -76,6 +76,22 @@ fn files_links_and_modes_arrive() {
 }
 
 #[test]
+fn rarer_forms_open() {
+    let mut large = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().large_file(true);
+    large.start_file("a", options).unwrap();
+    large.write_all(b"last").unwrap();
+    let zip64 = large.finish().unwrap().into_inner();
+    // So short a text is the same in both forms of Deflate.
+    let deflate64 = with_field(zipped(&[("a", "last")]), [8, 10], &[9]);
+    let same_name_twice = with_field(zipped(&[("a", "first"), ("b", "last")]), [30, 46], b"a");
+    for zip in [zip64, deflate64, same_name_twice] {
+        let folder = extracted(&zip, ROOMY).unwrap();
+        assert_eq!(fs::read(folder.path().join("a")).unwrap(), b"last");
+    }
+}
+
+#[test]
 fn an_unusable_archive_is_refused_with_the_cause() {
     let text = "x".repeat(5000);
     let plain = zipped(&[("a", &text), ("b", "")]);

@@ -29,7 +29,7 @@ impl<'a> Clock<'a> {
             events,
             started: Instant::now(),
             programs: jobs.len() as u64,
-            tests: jobs.iter().map(|job| job.tests_to_run).sum(),
+            tests: jobs.iter().map(Job::tests_left).sum(),
             programs_done: 0.into(),
             tests_done: 0.into(),
             tests_run: 0.into(),
@@ -39,14 +39,14 @@ impl<'a> Clock<'a> {
         clock
     }
 
-    pub fn ran_test(&self) {
+    pub fn ran_test(&self, job: &Job) {
         self.tests_run.fetch_add(1, Relaxed);
-        self.advance(1);
+        self.advance(job.tick_off(1));
     }
 
-    pub fn judged_program(&self, tests_not_needed: u64) {
+    pub fn judged_program(&self, job: &Job) {
         self.programs_done.fetch_add(1, Relaxed);
-        self.advance(tests_not_needed);
+        self.advance(job.tick_off(u64::MAX));
     }
 
     fn advance(&self, tests: u64) {

@@ -1,7 +1,7 @@
 //! Judges one program on one problem, running only what the ledger does not have.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::clock::Clock;
 use super::intake::Work;
@@ -32,7 +32,8 @@ pub struct Judged {
 /// One program's part of the ledger.
 struct Account<'a> {
     ledger: &'a Ledger,
-    program: &'a str,
+    job: &'a Job,
+    gives_way: &'a (dyn Fn() -> bool + Sync),
     known: HashMap<String, TestResult>,
     clock: &'a Clock<'a>,
     /// By key, since a result is remembered again once it has been explained.
@@ -46,45 +47,51 @@ impl Memory for Account<'_> {
 
     fn remember(&self, test_key: &str, result: &TestResult) -> Result<()> {
         stop_if_asked()?;
-        self.ledger.keep_run(self.program, test_key, result)?;
-        if self.tests_run().insert(test_key.to_owned()) {
-            self.clock.ran_test();
+        self.ledger.keep_run(&self.job.program, test_key, result)?;
+        let mut tests_run = self
+            .tests_run
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !tests_run.insert(test_key.to_owned()) {
+            return Ok(());
         }
-        Ok(())
+        self.clock.ran_test(self.job);
+        match self.job.tests_left() > 1 && (self.gives_way)() {
+            true => Err(Error::Stopped),
+            false => Ok(()),
+        }
     }
 }
 
 impl Account<'_> {
-    fn tests_run(&self) -> MutexGuard<'_, HashSet<String>> {
-        self.tests_run
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Finds it out only if the ledger does not have it. A failure to is not kept, and is no JE.
     fn exhibit(
         &self,
         topic: Topic,
         find: impl FnOnce() -> Result<Option<Exhibit>>,
     ) -> Result<Option<Exhibit>> {
-        if let Some(known) = self.ledger.finding(self.program, topic)? {
+        if let Some(known) = self.ledger.finding(&self.job.program, topic)? {
             return Ok(known);
         }
         let found = find();
         stop_if_asked()?;
         match found {
-            Ok(found) => (self.ledger.keep_finding(self.program, topic, &found)).map(|()| found),
+            Ok(found) => {
+                (self.ledger.keep_finding(&self.job.program, topic, &found)).map(|()| found)
+            }
             Err(_) => Ok(None),
         }
     }
 }
 
 impl Judging<'_> {
-    pub fn judge(&self, job: &Job) -> Result<Judged> {
+    /// Ends with [`Error::Stopped`] after a test if `gives_way` says so, and may be called again.
+    pub fn judge(&self, job: &Job, gives_way: &(dyn Fn() -> bool + Sync)) -> Result<Judged> {
         let (ledger, paper) = (self.order.ledger, &self.papers[job.paper]);
         let account = Account {
             ledger,
-            program: &job.program,
+            job,
+            gives_way,
             known: ledger.runs(&job.program)?,
             clock: self.clock,
             tests_run: Mutex::default(),
@@ -116,10 +123,7 @@ impl Judging<'_> {
             let sought = self.order.seeks_counterexamples;
             ledger.keep_finding(&job.program, Topic::Complete(&paper.key), &sought)?;
         }
-        (self.clock).judged_program(
-            job.tests_to_run
-                .saturating_sub(account.tests_run().len() as u64),
-        );
+        self.clock.judged_program(job);
         Ok(Judged {
             verdict: submission.verdict,
             score: submission.score.earned.filter(|_| trouble.is_none()),
@@ -134,7 +138,7 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
         hint: crate::diagnose::for_compile_error(said.as_bytes()),
         ..unjudged(problem, Verdict::CompileError, said)
     };
-    if let Some(said) = ledger.finding(account.program, Topic::CompileError)? {
+    if let Some(said) = ledger.finding(&account.job.program, Topic::CompileError)? {
         return Ok(rejected(said));
     }
     let plan = Plan {
@@ -159,7 +163,7 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
             ..
         }) => {
             stop_if_asked()?;
-            ledger.keep_finding(account.program, Topic::CompileError, &message)?;
+            ledger.keep_finding(&account.job.program, Topic::CompileError, &message)?;
             Ok(rejected(message))
         }
         other => other,

@@ -9,6 +9,7 @@ pub mod intake;
 mod judging;
 mod ledger;
 mod planning;
+mod scheduling;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,7 +23,7 @@ use self::clock::Clock;
 use self::intake::{Chooser, Class, Contestant};
 use self::judging::Judging;
 use self::ledger::Topic;
-use self::planning::{Job, Paper, Slot};
+use self::planning::{Paper, Slot};
 use crate::bench::Bench;
 use crate::error::{Error, Result};
 use crate::event::{Events, Submission};
@@ -104,7 +105,7 @@ pub fn grade<'a>(order: &Order<'a>) -> Result<Grading<'a>> {
         papers: &papers,
         clock: &clock,
     };
-    let judged = judge_all(&judging, &jobs)?;
+    let judged = scheduling::judge_all(&judging, &jobs)?;
 
     let cell = |slot: Slot| match slot {
         Slot::Empty(verdict, reason) => Cell {
@@ -148,29 +149,6 @@ pub fn grade<'a>(order: &Order<'a>) -> Result<Grading<'a>> {
     let before = ledger.standings()?;
     grading.changes = (!before.is_empty()).then(|| changes::between(before, grading.standings()));
     Ok(grading)
-}
-
-/// A worker takes a whole program, which saves setting up a sandbox for it on every other.
-fn judge_all(judging: &Judging, jobs: &[Job]) -> Result<Vec<judging::Judged>> {
-    let executor = judging.papers[0].bench.executor;
-    let (recalled, fresh) = jobs.split_at(jobs.partition_point(|job| job.tests_to_run == 0));
-    let mut judged = executor.map(recalled, |job| judging.judge(job))?;
-    if fresh.len() >= executor.workers() {
-        judged.extend(executor.map(fresh, |job| judging.judge(job))?);
-        return Ok(judged);
-    }
-    // With workers to spare, each program spreads its tests over all of them.
-    std::thread::scope(|scope| {
-        let threads = fresh.iter().map(|job| scope.spawn(|| judging.judge(job)));
-        for thread in threads.collect::<Vec<_>>() {
-            judged.push(
-                thread
-                    .join()
-                    .unwrap_or_else(|bug| std::panic::resume_unwind(bug))?,
-            );
-        }
-        Ok(judged)
-    })
 }
 
 impl Cell {

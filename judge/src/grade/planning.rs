@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Order;
 use super::intake::{Choice, Contestant, Work};
@@ -38,7 +39,20 @@ pub struct Job {
     /// Without its files, which the ledger has.
     pub work: Work,
     /// At most.
-    pub tests_to_run: u64,
+    tests_left: AtomicU64,
+}
+
+impl Job {
+    pub fn tests_left(&self) -> u64 {
+        self.tests_left.load(Relaxed)
+    }
+
+    /// Says how many of them were left.
+    pub fn tick_off(&self, tests: u64) -> u64 {
+        let less = |left: u64| Some(left.saturating_sub(tests));
+        let before = self.tests_left.fetch_update(Relaxed, Relaxed, less);
+        before.unwrap_or(0).min(tests)
+    }
 }
 
 /// A contestant's place for one problem.
@@ -109,7 +123,7 @@ pub fn plan(order: &Order, papers: &[Paper]) -> Result<(Vec<Vec<Slot>>, Vec<Job>
     let rows = executor.map(&order.class.contestants, read)?;
 
     let is_recalled =
-        |slot: &&Slot<Job>| matches!(slot, Slot::Filled { job, .. } if job.tests_to_run == 0);
+        |slot: &&Slot<Job>| matches!(slot, Slot::Filled { job, .. } if job.tests_left() == 0);
     let (recalled, fresh): (Vec<_>, Vec<_>) = rows.iter().flatten().partition(is_recalled);
     let mut places = HashMap::new();
     for slot in recalled.into_iter().chain(fresh) {
@@ -172,7 +186,7 @@ fn fill(
         .name();
     ledger.keep_sources(&text, &work)?;
     work.files.clear();
-    let tests_to_run = match ledger.finding(&program, Topic::Complete(key))? {
+    let tests_left: u64 = match ledger.finding(&program, Topic::Complete(key))? {
         Some(had_counterexamples) if had_counterexamples || !order.seeks_counterexamples => 0,
         _ => {
             let known = ledger.runs(&program)?;
@@ -188,7 +202,7 @@ fn fill(
             text,
             program,
             work,
-            tests_to_run,
+            tests_left: tests_left.into(),
         },
     })
 }

@@ -85,6 +85,56 @@ fn a_judge_error_has_no_score_and_is_tried_again() {
 }
 
 #[test]
+fn the_last_slow_program_spreads_over_the_idle_workers() {
+    let place = Place::for_class();
+    let [other_ended, last_began] = ["other-ended", "last-began"].map(|name| place.path(name));
+    let with = |steps: String| SUM.replace("printf", &format!("{steps} printf"));
+    let quick = with(format!("if (b == 5) creat({other_ended:?}, 0600);"));
+    // It passes its third test only if the fourth runs beside that.
+    let slow = with(format!(
+        "while (access({other_ended:?}, F_OK)) usleep(9000);
+         if (b < 5) usleep(500000);
+         if (b == 5) creat({last_began:?}, 0600);
+         while (b == 9 && access({last_began:?}, F_OK)) usleep(9000);"
+    ));
+    place
+        .write_c("class/quick.c", &quick)
+        .write_c("class/slow.c", &slow);
+    let results = place.grade("class -p sum -j2 --time-limit 5");
+    assert_eq!(results.rows(), ["quick AC 100", "slow AC 100"]);
+    assert_eq!(results.tests_run(), 8);
+}
+
+#[test]
+fn an_imported_interactive_problem_shows_its_dialogue_to_the_teacher_only() {
+    let place = Place::in_tier("none");
+    let interactor = r#"#include <stdio.h>
+        int main(int n, char **files) { long a, got = 0; fscanf(fopen(files[1], "r"), "%ld", &a);
+        printf("%ld\n", a); fflush(stdout); scanf("%ld", &got); return got == 2 * a ? 42 : 43; }"#;
+    let package = class::zipped(&[
+        ("problem.yaml", b"validation: custom interactive\n"),
+        ("output_validators/ask/ask.c", interactor.as_bytes()),
+        ("data/sample/1.in", b"2\n"),
+        ("data/sample/1.ans", b""),
+        ("data/secret/1.in", b"840004\n"),
+        ("data/secret/1.ans", b""),
+    ]);
+    let program = |reply| {
+        format!(r#"int main(void) {{ long a; scanf("%ld", &a); printf("%ld\n", {reply}); }}"#)
+    };
+    place
+        .write("twice.zip", package)
+        .write_c("class/right/Twice.c", &program("a + a"))
+        .write_c("class/wrong/twice.c", &program("a * a"));
+    assert_eq!(
+        place.grade("class -p twice.zip").rows(),
+        ["right AC 100", "wrong WA 50"]
+    );
+    assert!(place.read("results/details/wrong.html").contains("840004"));
+    assert!(!place.read("results/feedback/wrong.html").contains("840004"));
+}
+
+#[test]
 fn groups_pay_their_points() {
     let place = Place::for_class();
     let settings = "name = 'Sum'\n[[group]]\nname = 'easy'\npoints = 30\ntests = ['secret/1.in']\n\

@@ -35,7 +35,7 @@ fn the_scoreboard_sorts_filters_and_leads_to_the_board() {
     browser.tab_to("thead th:nth-child(2) button");
     browser.enter();
     assert_eq!(browser.texts(NAMES), ["<b>équipe", "team-9", "team-10"]);
-    browser.tab_to("thead th:nth-child(3) button");
+    browser.tab_to("thead th:nth-child(4) button");
     browser.enter();
     assert_eq!(browser.texts(NAMES)[0], "team-10");
     browser.enter();
