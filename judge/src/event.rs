@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::diagnose::Failure;
-use crate::evaluate::Outcome;
+use crate::evaluate::{Origin, Outcome};
 use crate::problem::Credit;
 use crate::score::{GroupResult, Score};
 use crate::verdict::Verdict;
@@ -48,6 +48,8 @@ pub struct TestResult {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 impl TestResult {
@@ -60,6 +62,7 @@ impl TestResult {
             memory_bytes: 0,
             message: String::new(),
             credit: None,
+            origin: None,
         }
     }
 
@@ -67,6 +70,7 @@ impl TestResult {
         (self.verdict, self.message) = (outcome.verdict, outcome.message.clone());
         (self.cpu, self.wall) = (outcome.cpu, outcome.wall);
         (self.memory_bytes, self.credit) = (outcome.memory_bytes, outcome.credit);
+        self.origin = outcome.origin.clone();
     }
 }
 

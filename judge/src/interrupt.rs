@@ -12,14 +12,23 @@ static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn listen() -> std::io::Result<()> {
     static IS_LISTENING: AtomicBool = AtomicBool::new(false);
-    if IS_LISTENING.swap(true, Ordering::Relaxed) {
-        return Ok(());
+    match IS_LISTENING.swap(true, Ordering::Relaxed) {
+        true => Ok(()),
+        false => [SIGINT, SIGTERM]
+            .into_iter()
+            .try_for_each(|signal| raise_on(signal, &REQUESTED)),
     }
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, EXIT_CODE.into(), REQUESTED.clone())?;
-        flag::register(signal, REQUESTED.clone())?;
-    }
-    Ok(())
+}
+
+/// For a worker, which SIGTERM asks only to take no more work.
+pub fn listen_leaving(is_leaving: &Arc<AtomicBool>) -> std::io::Result<()> {
+    raise_on(SIGINT, &REQUESTED)?;
+    raise_on(SIGTERM, is_leaving)
+}
+
+fn raise_on(signal: i32, raised: &Arc<AtomicBool>) -> std::io::Result<()> {
+    flag::register_conditional_shutdown(signal, EXIT_CODE.into(), raised.clone())?;
+    flag::register(signal, raised.clone()).map(drop)
 }
 
 pub fn requested() -> bool {

@@ -19,6 +19,7 @@ mod run;
 mod scaffold;
 mod stress;
 mod verify;
+mod worker;
 
 // Layer 2: one job, from loading its problem to explaining its verdict.
 mod bench;
@@ -27,6 +28,7 @@ mod evaluate;
 mod event;
 mod executor;
 mod package;
+mod queue;
 mod score;
 
 // Layer 1: what problems, programs and outputs are.

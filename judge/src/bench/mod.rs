@@ -60,7 +60,7 @@ impl Bench<'_> {
         if let Some(objection) = self.problem.admission.objection_to(program) {
             return Ok(Built::Rejected(objection.into()));
         }
-        let built = builder.build(
+        let built = self.executor.build(
             self.completed(program)?.as_ref().unwrap_or(program),
             &status,
         )?;

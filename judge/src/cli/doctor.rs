@@ -1,9 +1,12 @@
 //! `judge doctor`
 
+use std::sync::Arc;
+
 use serde_json::json;
 
+use super::Status;
+use super::machine::Venue;
 use super::options::MachineOptions;
-use super::{Status, setup};
 use crate::doctor::{try_languages, try_tier};
 use crate::error::Result;
 use crate::report::terminal::Watcher;
@@ -23,8 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
-    let watcher = Watcher::start();
-    let executor = setup::executor(args.machine.sandbox, &args.machine, &watcher)?;
+    let watcher = Arc::new(Watcher::start());
+    let executor = Venue::default().executor(args.machine.sandbox, &args.machine, &watcher)?;
     super::catch_interrupts()?;
     let tiers = Tier::BEST_FIRST.map(|tier| try_tier(tier, &executor.builder));
     let languages = try_languages(&executor, &|event| watcher.on(event))?;

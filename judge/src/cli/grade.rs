@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::Status;
-use super::options::{JudgeOptions, SandboxChoice};
+use super::machine::Venue;
+use super::options::{JudgeOptions, QueueOption};
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::event::Event;
@@ -16,7 +17,6 @@ use crate::program::Languages;
 use crate::report::grading::Reports;
 use crate::report::terminal::{self, Watcher};
 use crate::report::{self, json};
-use crate::sandbox::Tier;
 use crate::store::Store;
 use crate::text::escape_path;
 use crate::{interrupt, package};
@@ -61,6 +61,8 @@ pub struct Args {
     show_secret_tests: bool,
     #[command(flatten)]
     judging: JudgeOptions,
+    #[command(flatten)]
+    queue: QueueOption,
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
@@ -72,10 +74,9 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     };
     let problems = paths
         .iter()
-        .map(|path| package::load(path))
+        .map(|path| package::load_interactive(path, args.judging.check.interactor()?))
         .collect::<Result<Vec<_>>>()?;
     for problem in &problems {
-        problem.require_no_obstacle()?;
         problem.require_tests()?;
     }
     let ids: Vec<&str> = problems.iter().map(|problem| &problem.id[..]).collect();
@@ -151,24 +152,18 @@ impl Args {
     }
 
     fn set_up(&self, problems: Vec<Problem>) -> Result<Vec<Setup>> {
-        let has_sandbox = || {
-            [Tier::Namespaces, Tier::Landlock]
-                .iter()
-                .any(|tier| tier.probe().is_ok())
-        };
-        if matches!(self.judging.machine.sandbox, SandboxChoice::Auto) && !has_sandbox() {
-            return Err(Error::Judge(
-                "no sandbox works here, and without one any submission could read the answers or \
-                 harm your files. `judge doctor` has the remedy; if you trust every submission, \
-                 add --sandbox none"
-                    .into(),
-            ));
-        }
         let mut setups: Vec<Setup> = Vec::new();
         for problem in problems {
             setups.push(match setups.first() {
                 Some(first) => first.beside(problem, &self.judging)?,
-                None => Setup::open(problem, &self.judging)?,
+                None => Setup::open(
+                    problem,
+                    &self.judging,
+                    Venue {
+                        is_wary: true,
+                        ..self.queue.venue()?
+                    },
+                )?,
             });
         }
         Ok(setups)
@@ -182,7 +177,7 @@ impl Args {
         ledger: &Ledger,
         as_json: bool,
     ) -> Result<Status> {
-        let (watcher, tier) = (&setups[0].watcher, setups[0].tier());
+        let watcher = &setups[0].watcher;
         let events = |event: Event| watcher.on_long_job(event);
         // One program's progress would flicker, and its warnings would repeat.
         let warned = Mutex::new(HashSet::new());
@@ -207,6 +202,7 @@ impl Args {
             seeks_counterexamples: self.counterexamples,
         })?;
         events(Event::Progress(&|| "writing the reports".into()));
+        let tier = setups[0].tier();
         let reports = Reports {
             grading: &grading,
             folder: &self.out,

@@ -6,6 +6,7 @@ mod doctor;
 mod generate;
 mod grade;
 mod list;
+mod machine;
 mod new;
 mod options;
 mod parts;
@@ -16,6 +17,7 @@ mod stress;
 mod validate;
 mod verify;
 mod watch;
+mod worker;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -57,6 +59,7 @@ enum Command {
     Show(show::Args),
     Verify(verify::Args),
     Grade(grade::Args),
+    Worker(worker::Args),
     New(new::Args),
     Diff(diff::Args),
     /// List the bundled problems and the languages
@@ -100,6 +103,7 @@ fn dispatch(command: Command, json: bool) -> Result<Status> {
         Command::Show(args) => show::run(args, json),
         Command::Verify(args) => verify::run(args, json),
         Command::Grade(args) => grade::run(args, json),
+        Command::Worker(args) => worker::run(args, json),
         Command::Diff(args) => diff::run(args, json),
         Command::New(args) => new::run(args, json),
         Command::List => list::run(json),

@@ -1,15 +1,18 @@
 //! Flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 
+use super::machine::Venue;
 use crate::blob::Data;
 use crate::error::{Context, Result};
 use crate::evaluate::DEFAULT_TASKS;
 use crate::package;
 use crate::problem::{CheckerChoice, Helper, LARGEST_INPUT, Problem, Protocol, scratch_file_name};
+use crate::queue::Address;
 use crate::units::{parse_size, parse_time};
 
 #[derive(Args)]
@@ -65,7 +68,7 @@ pub struct CheckOptions {
 }
 
 impl CheckOptions {
-    fn interactor(&self) -> Result<Option<Helper>> {
+    pub fn interactor(&self) -> Result<Option<Helper>> {
         let parse = |line: &PathBuf| Helper::parse(line, Path::new("")).or_usage(|| "--interactor");
         self.interactor.as_ref().map(parse).transpose()
     }
@@ -117,6 +120,34 @@ pub struct JudgeOptions {
     pub machine: MachineOptions,
     #[command(flatten)]
     pub check: CheckOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct QueueOption {
+    /// The Redis server through which workers judge, as in redis://HOST [default: TUMBLE_QUEUE]
+    #[arg(long, value_name = "URL")]
+    queue: Option<OsString>,
+}
+
+impl QueueOption {
+    pub fn venue(&self) -> Result<Venue> {
+        Ok(Venue {
+            queue: self.address()?,
+            is_wary: false,
+        })
+    }
+
+    /// Read here and not by clap, whose messages and help would show a password.
+    pub fn address(&self) -> Result<Option<Address>> {
+        let url = self
+            .queue
+            .clone()
+            .or_else(|| std::env::var_os("TUMBLE_QUEUE"));
+        url.filter(|url| !url.is_empty())
+            .map(|url| Address::parse(&url.to_string_lossy()))
+            .transpose()
+    }
 }
 
 #[derive(Args)]

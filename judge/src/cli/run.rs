@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::Status;
-use super::options::{JudgeOptions, ProblemOption};
+use super::options::{JudgeOptions, ProblemOption, QueueOption};
 use super::parts::RandomOptions;
 use super::setup::Setup;
 use super::watch::Watched;
@@ -50,6 +50,8 @@ pub struct Args {
     random: RandomOptions,
     #[command(flatten)]
     judging: JudgeOptions,
+    #[command(flatten)]
+    queue: QueueOption,
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
@@ -86,10 +88,10 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
     let seed = args
         .random
         .apply(&mut problem, |number| format!("random/{number}"))?;
-    let setup = Setup::open(problem, &args.judging)?;
+    let setup = Setup::open(problem, &args.judging, args.queue.venue()?)?;
     let programs = setup.programs(&args.programs, &args.command, args.sanitize)?;
     origins.extend(programs.iter().flat_map(Program::origins).cloned());
-    let (watcher, tier) = (&setup.watcher, setup.tier());
+    let watcher = &setup.watcher;
     let detail = Detail {
         scores: setup.problem.has_points(),
         every_test: args.verbose,
@@ -101,7 +103,7 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
     let unprinted = OnceLock::new();
     let events = |event: Event| match event {
         Event::Judged(submission) if !as_json => {
-            let text = terminal::submission(submission, tier, detail);
+            let text = terminal::submission(submission, setup.tier(), detail);
             let gap = if programs.len() > 1 && text.lines().count() > 1 {
                 "\n"
             } else {
@@ -125,7 +127,7 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
     let submissions = crate::run::run(setup.bench(&events)?, &programs, plan)?;
     watcher.finish();
     if as_json {
-        json::run(&setup.problem, tier, seed, &submissions)?;
+        json::run(&setup.problem, setup.tier(), seed, &submissions)?;
     }
     let status = |submission: &Submission| match submission.has_judge_error() {
         true => Status::JudgeError,

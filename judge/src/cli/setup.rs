@@ -5,19 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
+use super::machine::Venue;
 use super::options::{JudgeOptions, MachineOptions, SandboxChoice};
 use crate::bench::{Bench, Helpers};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::evaluate::Rules;
 use crate::event::{Event, Events, Submission};
 use crate::executor::Executor;
 use crate::problem::Problem;
-use crate::program::{Builder, Languages, Program};
+use crate::program::Program;
 use crate::report::terminal::Watcher;
 use crate::sandbox::Tier;
-use crate::store::Store;
 use crate::units;
 use crate::verify::{Inference, infer_time_limit};
 
@@ -34,8 +32,9 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn open(problem: Problem, options: &JudgeOptions) -> Result<Self> {
-        Self::start(problem, options.machine.sandbox, &options.machine)?.ready_to_judge(options)
+    pub fn open(problem: Problem, options: &JudgeOptions, venue: Venue) -> Result<Self> {
+        Self::start(problem, options.machine.sandbox, &options.machine, venue)?
+            .ready_to_judge(options)
     }
 
     /// Another problem, on the same workers.
@@ -47,8 +46,9 @@ impl Setup {
     pub fn for_verifying(
         problem: Problem,
         options: &JudgeOptions,
+        venue: Venue,
     ) -> Result<(Self, Vec<Submission>)> {
-        let mut setup = Self::start(problem, options.machine.sandbox, &options.machine)?;
+        let mut setup = Self::start(problem, options.machine.sandbox, &options.machine, venue)?;
         setup.apply(options)?;
         let timed = setup.close_time_limit(true)?;
         Ok((setup, timed))
@@ -146,7 +146,7 @@ impl Setup {
             Some(_) => options.sandbox,
             None => SandboxChoice::None,
         };
-        let mut setup = Self::start(problem, sandbox, options)?;
+        let mut setup = Self::start(problem, sandbox, options, Venue::default())?;
         // The answer to an input may be what a reference leaves after its dialogue.
         if setup.problem.parts.interactor.is_some() || setup.problem.conduct.passes > 1 {
             setup.build_checkers()?;
@@ -154,10 +154,15 @@ impl Setup {
         Ok(setup)
     }
 
-    fn start(problem: Problem, sandbox: SandboxChoice, options: &MachineOptions) -> Result<Self> {
-        let watcher = Watcher::start();
-        let executor = executor(sandbox, options, &watcher)?;
-        Ok(Self::new(problem, executor.into(), watcher.into()))
+    fn start(
+        problem: Problem,
+        sandbox: SandboxChoice,
+        options: &MachineOptions,
+        venue: Venue,
+    ) -> Result<Self> {
+        let watcher = Arc::new(Watcher::start());
+        let executor = venue.executor(sandbox, options, &watcher)?;
+        Ok(Self::new(problem, executor.into(), watcher))
     }
 
     fn new(problem: Problem, executor: Arc<Executor>, watcher: Arc<Watcher>) -> Self {
@@ -176,7 +181,7 @@ impl Setup {
     }
 
     pub fn tier(&self) -> Tier {
-        self.executor.builder.tier
+        self.executor.tier()
     }
 
     /// Call it once the programs have been read, since from here on Ctrl-C must be polled.
@@ -232,41 +237,4 @@ impl Setup {
         }
         Ok(programs)
     }
-}
-
-pub fn executor(
-    sandbox: SandboxChoice,
-    options: &MachineOptions,
-    watcher: &Watcher,
-) -> Result<Executor> {
-    // Each worker holds several descriptors, and the usual soft limit is low.
-    let maximum = getrlimit(Resource::Nofile).maximum;
-    let current = maximum;
-    let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
-    let (languages, store) = (Languages::load()?, Store::open()?);
-    let builder = Builder::new(choose_tier(sandbox, watcher)?, store, languages);
-    Executor::new(builder, options.workers())
-}
-
-fn choose_tier(choice: SandboxChoice, watcher: &Watcher) -> Result<Tier> {
-    let tier = match choice {
-        SandboxChoice::Namespaces => Tier::Namespaces,
-        SandboxChoice::Landlock => Tier::Landlock,
-        SandboxChoice::None => return Ok(Tier::None),
-        SandboxChoice::Auto => {
-            let best = [Tier::Namespaces, Tier::Landlock]
-                .into_iter()
-                .find(|t| t.probe().is_ok());
-            if best.is_none() {
-                watcher.on(Event::Warning(
-                    "no sandbox works here, so programs can do all that you can; see `judge doctor`",
-                ));
-            }
-            return Ok(best.unwrap_or(Tier::None));
-        }
-    };
-    let name = tier.name();
-    (tier.probe().map(|_| tier)).or_judge(|| {
-        format!("the {name} sandbox does not work here (`judge doctor` has the remedy)")
-    })
 }

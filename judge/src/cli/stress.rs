@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Status;
+use super::machine::Venue;
 use super::options::{JudgeOptions, ProblemOption, input_file};
 use super::parts::{InputOptions, PartOptions};
 use super::setup::Setup;
@@ -157,7 +158,7 @@ impl Common {
     fn open(&self, path: &[PathBuf]) -> Result<(Setup, Program)> {
         let mut problem = package::load_recipes(self.problem.path())?;
         self.parts.apply(&mut problem)?;
-        let setup = Setup::open(problem, &self.judging)?;
+        let setup = Setup::open(problem, &self.judging, Venue::default())?;
         let program = setup
             .programs(path, &self.command, self.sanitize)?
             .swap_remove(0);

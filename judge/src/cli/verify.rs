@@ -1,7 +1,7 @@
 //! `judge verify`
 
 use super::Status;
-use super::options::{JudgeOptions, ProblemOption};
+use super::options::{JudgeOptions, ProblemOption, QueueOption};
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::event::Event;
@@ -18,6 +18,8 @@ pub struct Args {
     problem: ProblemOption,
     #[command(flatten)]
     judging: JudgeOptions,
+    #[command(flatten)]
+    queue: QueueOption,
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
@@ -25,8 +27,11 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let reason = "verify takes each submission's language from its extension; drop --language";
         return Err(Error::Usage(reason.into()));
     }
-    let (setup, timed) =
-        Setup::for_verifying(args.problem.load_for(&args.judging)?, &args.judging)?;
+    let (setup, timed) = Setup::for_verifying(
+        args.problem.load_for(&args.judging)?,
+        &args.judging,
+        args.queue.venue()?,
+    )?;
     let events = |event: Event| setup.watcher.on(event);
     let verification = verify(setup.bench(&events)?, timed)?;
     setup.watcher.finish();

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::CheckerProgram;
 use crate::blob::Blob;
 use crate::check::{Checker, Difference};
 use crate::problem::{Conduct, Credit, Extras, Limits, Problem};
 use crate::program::Runnable;
-use crate::sandbox::{self, Measurement};
+use crate::sandbox::{self, Measurement, Tier};
 use crate::units::MIB;
 use crate::verdict::Verdict;
 
@@ -109,6 +111,8 @@ pub struct Job<'a> {
     pub patience: f64,
     /// Keep a transcript even if that slows the program.
     pub insists_on_transcript: bool,
+    /// Otherwise a worker need not send it.
+    pub wants_evidence: bool,
 }
 
 #[derive(Clone)]
@@ -121,6 +125,15 @@ pub struct Outcome {
     pub memory_bytes: u64,
     /// Only for a failure.
     pub evidence: Option<Box<Evidence>>,
+    pub origin: Option<Origin>,
+}
+
+/// Where a result comes from, if not from this machine.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub worker: String,
+    pub compiler: String,
+    pub sandbox: Tier,
 }
 
 /// All that is needed to show and explain a failure.
@@ -148,6 +161,7 @@ impl Outcome {
             wall: Duration::ZERO,
             memory_bytes: 0,
             evidence: None,
+            origin: None,
         }
     }
 }
@@ -166,6 +180,7 @@ impl<'a> Job<'a> {
             answer,
             patience: 1.0,
             insists_on_transcript: false,
+            wants_evidence: true,
         }
     }
 

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use checker::{CheckerProgram, Ruling};
 pub use credit::settle;
-pub use job::{DEFAULT_TASKS, Evidence, Job, Outcome, Rules};
+pub use job::{DEFAULT_TASKS, Evidence, Job, Origin, Outcome, Rules};
 
 use self::checker::Case;
 use self::pass::Pass;
@@ -143,6 +143,7 @@ fn play(job: &Job, is_checked: bool, cancelled: Cancelled) -> Result<(Outcome, B
                 wall,
                 memory_bytes,
                 evidence,
+                origin: None,
             },
             pass.output,
         ));

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-#[derive(Default)]
 pub struct Gate {
+    most_running: usize,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -21,9 +21,21 @@ struct State {
 }
 
 impl Gate {
+    pub fn for_at_most(most_running: usize) -> Self {
+        Self {
+            most_running,
+            state: Mutex::default(),
+            changed: Condvar::new(),
+        }
+    }
+
     /// Also says whether another run overlapped this one.
     pub fn beside_others<T>(&self, run: impl FnOnce() -> T) -> (T, bool) {
-        let is_open = |state: &State| !state.is_taken_alone && state.waiting_to_go_alone.is_empty();
+        let is_open = |state: &State| {
+            !state.is_taken_alone
+                && state.waiting_to_go_alone.is_empty()
+                && state.running < self.most_running
+        };
         let mut state = self.wait(self.lock(), is_open);
         let had_company = state.running > 0;
         state.running += 1;
@@ -95,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_run_said_to_be_alone_met_nobody() {
-        let (gate, inside) = (Gate::default(), AtomicUsize::new(0));
+        let (gate, inside) = (Gate::for_at_most(3), AtomicUsize::new(0));
         let meets_someone = || {
             let at_start = inside.fetch_add(1, SeqCst);
             std::thread::yield_now();

@@ -1,7 +1,8 @@
-//! Runs jobs on this machine's cores, and makes sure that a failure is the program's own.
+//! Runs jobs on this machine's cores or on workers, and makes sure that a failure is the program's own.
 
 mod gate;
 mod order;
+mod remote;
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -9,23 +10,29 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 pub use order::{Step, Turn};
+pub use remote::Remote;
 
 use self::gate::Gate;
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::evaluate::{Job, Outcome, Rules, evaluate};
 use crate::interrupt;
-use crate::program::{Builder, Language, Program, Runnable};
+use crate::program::{Builder, Built, Language, Program, Runnable};
+use crate::sandbox::Tier;
 use crate::text::escape_lines;
 use crate::verdict::Verdict;
 
 /// A run that goes this many times over its limit is too slow whatever ran beside it.
 pub const CLEARLY_TOO_SLOW: f64 = 1.5;
 
+/// With workers, a thread waits for each job. These leave room for workers that join later.
+const REMOTE_THREADS: std::ops::RangeInclusive<usize> = 128..=4096;
+
 pub struct Executor {
     pub builder: Builder,
     pool: rayon::ThreadPool,
     gate: Gate,
+    remote: Option<Remote>,
     runtime_checks: HashMap<String, OnceLock<Result<()>>>,
 }
 
@@ -35,8 +42,12 @@ pub struct Executor {
 pub struct Pace(AtomicBool);
 
 impl Executor {
-    pub fn new(builder: Builder, workers: usize) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build();
+    /// With a `remote`, only the setter's programs run on the `cores` of this machine.
+    pub fn new(builder: Builder, cores: usize, remote: Option<Remote>) -> Result<Self> {
+        let threads = remote.as_ref().map_or(cores, |remote| {
+            (4 * remote.slots()).clamp(*REMOTE_THREADS.start(), *REMOTE_THREADS.end())
+        });
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let names = builder
             .languages
             .all()
@@ -44,7 +55,8 @@ impl Executor {
             .map(|language| language.name.clone());
         Ok(Self {
             pool: pool.or_judge(|| "cannot start the workers; try a lower -j")?,
-            gate: Gate::default(),
+            gate: Gate::for_at_most(cores),
+            remote,
             runtime_checks: names.map(|name| (name, OnceLock::new())).collect(),
             builder,
         })
@@ -61,12 +73,40 @@ impl Executor {
         order::in_order(&self.pool, count, work, deliver)
     }
 
+    /// How many jobs can be run at once.
     pub fn workers(&self) -> usize {
-        self.pool.current_num_threads()
+        self.remote
+            .as_ref()
+            .map_or(self.pool.current_num_threads(), |remote| {
+                remote.slots().max(1)
+            })
     }
 
+    /// The weakest sandbox that a program has been judged in.
+    pub fn tier(&self) -> Tier {
+        self.remote
+            .as_ref()
+            .and_then(Remote::tier)
+            .unwrap_or(self.builder.tier)
+    }
+
+    /// For a program that is to be judged. `status` is told of slow steps.
+    pub fn build(&self, program: &Program, status: &dyn Fn(&str)) -> Result<Built> {
+        match &self.remote {
+            Some(remote) => {
+                status("waiting for a worker to compile");
+                remote.build(program)
+            }
+            None => self.builder.build(program, status),
+        }
+    }
+
+    /// With workers, a language that this machine has is worth waiting for.
     pub fn require_toolchain(&self, program: &Program) -> Result<()> {
-        self.builder.require_toolchain(program)
+        match self.remote.as_ref().zip(program.language()) {
+            Some((remote, language)) if remote.has_language(&language.name) => Ok(()),
+            _ => self.builder.require_toolchain(program),
+        }
     }
 
     pub fn map<I: Sync, T: Send>(
@@ -88,6 +128,9 @@ impl Executor {
         rank: u64,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Outcome> {
+        if let Some(remote) = &self.remote {
+            return remote.judge(job, cancelled);
+        }
         let run = || match cancelled() {
             true => Err(Error::Stopped),
             false => evaluate(job, cancelled),

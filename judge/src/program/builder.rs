@@ -11,7 +11,7 @@ use super::language::{Language, Languages};
 use super::runnable::{Launch, Runnable, replace};
 use super::sources::{Sources, included_by};
 use super::template::Values;
-use super::toolchain::first_bytes;
+use super::toolchain::{first_bytes, version_of};
 use super::{Kind, Program};
 use crate::error::{Error, Result};
 use crate::sandbox::{Jail, Tier};
@@ -38,6 +38,7 @@ struct Toolchain {
     compiler: OnceLock<Result<Compiler>>,
     working_flags: OnceLock<Result<Vec<String>>>,
     precompiled_header: OnceLock<Option<Entry>>,
+    version: OnceLock<String>,
 }
 
 impl Builder {
@@ -89,6 +90,14 @@ impl Builder {
     /// The programs that the language uses, or an error that says what to install.
     pub fn tools(&self, language: &Arc<Language>) -> Result<Vec<PathBuf>> {
         Ok(self.compiler(language)?.tools().cloned().collect())
+    }
+
+    /// Such as "gcc (Debian 12.2.0-14) 12.2.0".
+    pub fn version(&self, language: &Arc<Language>) -> &str {
+        self.toolchain(language).version.get_or_init(|| {
+            let tool = self.compiler(language).ok().and_then(Compiler::main_tool);
+            tool.map(version_of).unwrap_or_default()
+        })
     }
 
     pub fn require_toolchain(&self, program: &Program) -> Result<()> {
@@ -263,6 +272,8 @@ impl Builder {
             links: links(sources, &entry),
             own_files: sources.files.keys().map(|file| folder.join(file)).collect(),
             is_chatty: false.into(),
+            sources: Some(sources.clone()),
+            shipping: Default::default(),
             launch: Launch::Compiled {
                 template: compiler.template(&sources.language.run, values),
                 entry,

@@ -30,6 +30,8 @@ impl Resolved {
             language: self.language.clone(),
             links: self.links.clone(),
             is_chatty: false.into(),
+            sources: None,
+            shipping: Default::default(),
             launch: Launch::Fixed(self.command.clone()),
             own_files: self.own_files.clone(),
         }

@@ -84,6 +84,15 @@ impl Compiler {
         self.tools.iter().map(|tool| &tool.1)
     }
 
+    /// The compiler, or else the interpreter.
+    pub fn main_tool(&self) -> Option<&Path> {
+        let name = self.language.tools().next()?;
+        self.tools
+            .iter()
+            .find(|tool| tool.0 == name)
+            .map(|tool| &*tool.1)
+    }
+
     pub fn template(&self, words: &[String], values: Values) -> Template {
         let tool = self
             .tools

@@ -6,6 +6,7 @@ mod command;
 mod compiler;
 mod java;
 mod language;
+mod portable;
 mod runnable;
 mod sources;
 mod template;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use builder::{Builder, Built};
 pub use bundle::{Bundle, Files, Includes};
 pub use language::{Language, Languages};
+pub use portable::inner_path;
 pub use runnable::Runnable;
 
 use self::sources::Sources;
@@ -90,6 +92,22 @@ impl Program {
         }))
     }
 
+    /// One that [`Runnable::packed`] made on another machine.
+    pub fn unpack(bytes: &[u8], languages: &Languages) -> Result<Self> {
+        Ok(Self {
+            name: "a job's program".into(),
+            kind: Kind::Source(Sources::unpack(bytes, languages)?),
+        })
+    }
+
+    /// A stand-in for the program as other machines will build it.
+    pub fn elsewhere(&self) -> Result<Runnable> {
+        match &self.kind {
+            Kind::Source(sources) => Ok(Runnable::elsewhere(sources)),
+            Kind::Command(_) => Err(only_here(&self.name)),
+        }
+    }
+
     pub fn source_bytes(&self) -> u64 {
         match &self.kind {
             Kind::Source(sources) => sources.bytes(),
@@ -154,6 +172,13 @@ impl Program {
 pub fn trial_command(words: &[&str], tier: Tier, languages: &Languages) -> Result<Runnable> {
     let words: Vec<OsString> = words.iter().map(OsString::from).collect();
     Ok(command::resolve(&words, None, languages)?.runnable(tier))
+}
+
+pub fn only_here(name: &str) -> Error {
+    Error::Usage(format!(
+        "{} is an executable or a command, which runs on this machine only; give its source, or drop --queue",
+        escape_path(name)
+    ))
 }
 
 fn unknown_language(path: &Path) -> Error {

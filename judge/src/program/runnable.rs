@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::language::Language;
+use super::sources::Sources;
 use super::template::Values;
-use crate::blob::{Cleaning, Data};
-use crate::sandbox::{Command, Jail};
+use crate::blob::{Blob, Cleaning, Data};
+use crate::error::Result;
+use crate::sandbox::{Command, Jail, Tier, View};
 use crate::store::Entry;
 use crate::units::MIB;
 
@@ -19,13 +21,26 @@ pub struct Runnable {
     pub links: Vec<(OsString, PathBuf)>,
     /// It has talked so much with an interactor that listening in would slow it.
     pub is_chatty: AtomicBool,
+    /// None for a command.
+    pub(super) sources: Option<Sources>,
     pub(super) launch: Launch,
     /// Its sources, or its executable and the files that its arguments name.
     pub(super) own_files: Vec<PathBuf>,
+    pub shipping: Shipping,
+}
+
+/// What is remembered of a program that goes to workers.
+#[derive(Default)]
+pub struct Shipping {
+    packed: OnceLock<(Blob, blake3::Hash)>,
+    /// The worker that last ran it, and so has it built. Taken by the job that goes there next.
+    pub last_worker: Mutex<Option<String>>,
 }
 
 pub(super) enum Launch {
     Fixed(Command),
+    /// Only workers run it.
+    Elsewhere,
     /// The command depends on the memory limit.
     Compiled {
         template: Template,
@@ -70,9 +85,39 @@ impl Template {
 }
 
 impl Runnable {
+    pub(super) fn elsewhere(sources: &Sources) -> Self {
+        Self {
+            jail: Jail::new(Tier::None, View::default()),
+            language: Some(sources.language.clone()),
+            links: Vec::new(),
+            is_chatty: false.into(),
+            sources: Some(sources.clone()),
+            launch: Launch::Elsewhere,
+            own_files: Vec::new(),
+            shipping: Shipping::default(),
+        }
+    }
+
+    /// Its sources, for [`Program::unpack`](super::Program::unpack), with their hash. None for a command.
+    pub fn packed(&self) -> Result<Option<&(Blob, blake3::Hash)>> {
+        let (Some(sources), known) = (&self.sources, &self.shipping.packed) else {
+            return Ok(None);
+        };
+        if known.get().is_none() {
+            let blob = Blob::from(sources.pack()?);
+            let _ = known.set((blob.clone(), blob.hash()?));
+        }
+        Ok(known.get())
+    }
+
     pub fn command(&self, memory_bytes: u64) -> Command {
         match &self.launch {
             Launch::Fixed(command) => command.clone(),
+            // The sandbox refuses it, so the mistake is an error.
+            Launch::Elsewhere => Command {
+                arguments: Vec::new(),
+                environment: Vec::new(),
+            },
             Launch::Compiled { template, .. } => template.command(memory_bytes),
         }
     }
@@ -118,7 +163,7 @@ impl Runnable {
     /// False once someone has deleted the cache under it.
     pub fn is_intact(&self) -> bool {
         match &self.launch {
-            Launch::Fixed(_) => true,
+            Launch::Fixed(_) | Launch::Elsewhere => true,
             Launch::Compiled { entry, .. } => {
                 entry.path.exists() && self.own_files.iter().all(|file| file.exists())
             }
@@ -137,9 +182,13 @@ impl Runnable {
 
     /// The name and the start of each of its files, to search for clues.
     pub fn own_texts(&self) -> impl Iterator<Item = (&Path, Vec<u8>)> {
-        self.own_files
+        let sources = self.sources.iter().flat_map(|sources| &sources.files);
+        let sources =
+            sources.filter_map(|(name, text)| Some((Path::new(name.file_name()?), text.clone())));
+        let files = self
+            .own_files
             .iter()
-            .filter(|file| file.is_file())
+            .filter(|file| self.is_command() && file.is_file())
             .filter_map(|file| {
                 let text = Data::File(file.clone())
                     .open(Cleaning::None)
@@ -147,7 +196,8 @@ impl Runnable {
                     .read(0, 8 << 20)
                     .ok()?;
                 Some((Path::new(file.file_name()?), text))
-            })
+            });
+        sources.chain(files)
     }
 }
 

@@ -120,6 +120,33 @@ fn locate(shim: &Path, arguments: &[String]) -> Result<PathBuf> {
         })
 }
 
+/// Its name and version, as far as it will tell.
+pub fn version_of(tool: &Path) -> String {
+    let name = escape_path(tool.file_name().unwrap_or_default());
+    let said = ["--version", "-version", "version"]
+        .into_iter()
+        .find_map(|flag| {
+            let output = Command::new(tool)
+                .arg(flag)
+                .current_dir("/")
+                .stdin(Stdio::null())
+                .output()
+                .ok()?;
+            let said = escape_lines([output.stdout, output.stderr].concat());
+            Some(
+                said.lines()
+                    .next()
+                    .filter(|_| output.status.success())?
+                    .to_owned(),
+            )
+        });
+    match said {
+        Some(said) if said.to_lowercase().contains(stem(tool)) => said,
+        Some(said) => format!("{name} {said}"),
+        None => name,
+    }
+}
+
 /// Shows a tool and the rest of its installation.
 pub fn expose(view: &mut View, tool: &Path, language: Option<&Language>) {
     view.expose(tool);

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::blob::Blob;
 use crate::error::{Context, Result};
+use crate::evaluate::Origin;
 use crate::event::{Submission, TestResult};
 use crate::problem::Problem;
 use crate::sandbox::Tier;
@@ -78,6 +79,8 @@ struct TestJson<'a> {
     wall_ms: f64,
     memory_kib: u64,
     message: &'a str,
+    #[serde(flatten)]
+    origin: Option<&'a Origin>,
 }
 
 pub fn run(problem: &Problem, tier: Tier, seed: Option<u64>, all: &[Submission]) -> Result<()> {
@@ -133,6 +136,7 @@ fn submission<'a>(
         wall_ms: milliseconds(test.wall),
         memory_kib: test.memory_bytes / 1024,
         message: &test.message,
+        origin: test.origin.as_ref(),
     };
     let groups = submission.groups.iter().map(|group| GroupJson {
         name: &group.name,

@@ -198,6 +198,8 @@ impl<'a> Trial<'a> {
                 let job = Job {
                     patience: self.plan.patience,
                     extras: &test.extras,
+                    wants_evidence: self.plan.diagnosis != Diagnosis::None
+                        && self.first_failure.load(Relaxed) >= index as u64,
                     ..Job::new(program, bench.rules, files)
                 };
                 let outcome = bench

@@ -83,18 +83,6 @@ fn the_problem_is_the_current_folder_by_default() {
 }
 
 #[test]
-fn a_package_of_another_format_is_not_taken_for_plain_tests() {
-    let place = with_sum();
-    place
-        .write_test("1", "1 2", "3")
-        .write("tests/problem.yaml", "validation: custom");
-    place
-        .judge("run sum.c -p tests")
-        .exits(2)
-        .says("cannot read ICPC packages");
-}
-
-#[test]
 fn the_verdict_is_the_first_failures_whatever_finishes_first() {
     let place = Place::new();
     let body = r#"int main(void) { int n; scanf("%d", &n); if (n == 2) { usleep(200000); n = 0; }

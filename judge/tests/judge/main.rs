@@ -21,6 +21,7 @@ mod programs;
 mod queueing;
 mod reporting;
 mod scoring;
+mod servers;
 mod setting;
 mod shrinking;
 mod specs;

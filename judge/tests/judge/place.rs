@@ -7,10 +7,12 @@ use std::os::unix::fs::{PermissionsExt, lchown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+
+use crate::servers::{Process, Redis};
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 const NOBODY: u32 = 65534;
@@ -30,6 +32,8 @@ pub struct Place {
     user: Option<u32>,
     pub tier: &'static str,
     variables: Vec<(&'static str, OsString)>,
+    /// Only with `TUMBLE_TEST_QUEUE` set, which sends what the tests judge through a worker.
+    queue: OnceLock<(Process, Redis)>,
 }
 
 #[derive(Debug)]
@@ -54,6 +58,7 @@ impl Place {
             user,
             tier,
             variables: Vec::new(),
+            queue: OnceLock::new(),
         };
         place.write(".temporary/.keep", "");
         place
@@ -151,6 +156,7 @@ impl Place {
             .env("XDG_CONFIG_HOME", self.path(".config"))
             .env("TMPDIR", self.path(".temporary"))
             .env_remove("TUMBLE_CONFIG")
+            .env_remove("TUMBLE_QUEUE")
             .env_remove("CLICOLOR_FORCE")
             .envs(self.variables.iter().cloned())
             .stdin(Stdio::null())
@@ -177,6 +183,16 @@ impl Place {
             words.insert(1, format!("--sandbox={}", self.tier));
         }
         let mut command = self.start(format!("/proc/self/fd/{}", OPEN_JUDGE.as_raw_fd()));
+        if std::env::var_os("TUMBLE_TEST_QUEUE").is_some() {
+            let (_, redis) = self.queue.get_or_init(|| {
+                let (redis, flags) = (
+                    Redis::start(&[]),
+                    format!("--sandbox {} --languages c -j 1", self.tier),
+                );
+                (Process::worker(&redis.url(), &flags, &command), redis)
+            });
+            command.env("TUMBLE_QUEUE", redis.url());
+        }
         command.args(words);
         command
     }

@@ -294,11 +294,7 @@ fn mistakes_in_groups_are_named() {
             "there is no program tests/one.c",
         ),
         ("a[n]", "a[n", "line 4: spec: "),
-        (
-            "reference = \"right.c\"",
-            "interactor = \"right.c\"",
-            "cannot judge interactive",
-        ),
+        ("reference = \"right.c\"", "passes = 0", "from 1 to 1000"),
         ("reference = \"right.c\"", "", "has no reference"),
     ] {
         let place = problem(Place::new());

@@ -22,7 +22,7 @@ impl Package<'_> {
     pub(super) fn read_limits(&self, problem: &mut Problem) -> Result<()> {
         let limits = self.settings.inner("limits")?;
         problem.unchecked.extend(limits.unknown_keys(&[KEYS]));
-        let size = |key, unit: u64| {
+        let size = |key, unit: u64| -> Result<Option<u64>> {
             Ok(limits
                 .number(key, 1.0..=1e7)?
                 .map(|count| (count * unit as f64) as u64))
@@ -90,7 +90,7 @@ impl Package<'_> {
         let mut given = Vec::from_iter(
             in_settings.map(|seconds| (super::FILE, Duration::from_secs_f64(seconds))),
         );
-        let read = |file: &'static str, text: &str| {
+        let read = |file: &'static str, text: &str| -> Result<_> {
             Ok((file, parse_time(text).or_usage(|| self.tree.place(file))?))
         };
         for line in self

@@ -1,0 +1,129 @@
+//! `judge worker`
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::Status;
+use super::machine::Venue;
+use super::options::{MachineOptions, QueueOption};
+use crate::error::{Context, Error, Result};
+use crate::event::Event;
+use crate::executor::Executor;
+use crate::interrupt;
+use crate::queue::fresh_name;
+use crate::queue::roster::Card;
+use crate::report::terminal::Watcher;
+use crate::report::{self, json};
+use crate::text::escape;
+use crate::units::count;
+use crate::worker::Worker;
+
+/// Judge for other machines, which give the same --queue to grade, verify or run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge worker --queue redis://lab-server
+  TUMBLE_QUEUE=rediss://:PASSWORD@lab-server judge worker -j 4 --languages c,cpp
+
+SIGTERM lets it finish the jobs in hand; Ctrl-C hands them back.")]
+pub struct Args {
+    #[command(flatten)]
+    queue: QueueOption,
+    /// Take only jobs in these languages [default: all that are installed]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    languages: Vec<String>,
+    /// What results call it; a few digits are added [default: the machine's name]
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+pub fn run(args: Args, as_json: bool) -> Result<Status> {
+    let address = args.queue.address()?;
+    let address = address.ok_or_else(|| {
+        Error::Usage(
+            "a worker needs a queue; give --queue redis://HOST, or set TUMBLE_QUEUE".into(),
+        )
+    })?;
+    let watcher = Arc::new(Watcher::start());
+    let executor = Venue {
+        queue: None,
+        is_wary: true,
+    }
+    .executor(args.machine.sandbox, &args.machine, &watcher)?;
+    let host = || {
+        rustix::system::uname()
+            .nodename()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let card = Card {
+        name: format!(
+            "{}-{}",
+            escape(args.name.unwrap_or_else(host)),
+            &fresh_name()[..8]
+        ),
+        slots: args.machine.workers(),
+        languages: languages(&executor, &args.languages)?,
+        tier: executor.tier(),
+    };
+    let is_leaving = Arc::default();
+    interrupt::listen_leaving(&is_leaving).or_judge(|| "cannot catch signals")?;
+    let events = |event: Event| watcher.on(event);
+    let worker = Worker::join(
+        &executor,
+        address.clone(),
+        card.clone(),
+        is_leaving,
+        &events,
+    )?;
+    let listed = executor
+        .builder
+        .languages
+        .listed()
+        .map(|language| &language.name[..]);
+    let listed: Vec<&str> = listed
+        .filter(|name| card.languages.contains(*name))
+        .collect();
+    watcher.note(&format!(
+        "{} takes {} at a time from {address} (sandbox: {}; {})",
+        card.name,
+        count(card.slots, "job"),
+        card.tier.name(),
+        escape(listed.join(", "))
+    ));
+    let jobs = worker.work()?;
+    watcher.finish();
+    match as_json {
+        true => json::print(json!({ "worker": card.name, "sandbox": card.tier, "jobs": jobs }))?,
+        false => report::print(&format!("{} did {}\n", card.name, count(jobs, "job")))?,
+    }
+    Ok(if interrupt::requested() {
+        Status::Interrupted
+    } else {
+        Status::Passed
+    })
+}
+
+/// Those that are asked for by name must be installed.
+fn languages(executor: &Executor, wanted: &[String]) -> Result<BTreeSet<String>> {
+    let (builder, mut names) = (&executor.builder, BTreeSet::new());
+    for name in wanted {
+        builder.tools(builder.languages.named(name)?)?;
+    }
+    for language in builder.languages.all() {
+        // Packages choose among a language's standards, and bring scripts.
+        let is_wanted = wanted.is_empty()
+            || wanted.contains(&language.name)
+            || language.unlisted
+                && (language.source_extensions().next().is_none()
+                    || wanted.iter().any(|name| name == language.package_code()));
+        if is_wanted && builder.tools(language).is_ok() {
+            names.insert(language.name.clone());
+        }
+    }
+    Ok(names)
+}

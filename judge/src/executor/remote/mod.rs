@@ -1,0 +1,254 @@
+//! Hands jobs to workers. The client alone sees to it that each is done, so it does not matter
+//! what a worker or the server forgets.
+
+mod board;
+mod supervisor;
+mod tasks;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use self::board::{Board, Place, Signal, Ticket};
+use crate::blob::Blob;
+use crate::error::{Context, Error, Result};
+use crate::program::Runnable;
+use crate::queue::files::{self, FileId};
+use crate::queue::message::{self, Answer, Task};
+use crate::queue::roster::{self, Kind};
+use crate::queue::{Address, BEAT, Link, Notify, Trouble, fresh_name, keys};
+use crate::sandbox::Tier;
+use crate::units;
+
+/// A worker that is silent for so long has lost its jobs.
+const USUAL_PATIENCE: Duration = Duration::from_secs(15);
+/// A job that so many workers have died of is a JE.
+const MOST_DEATHS: u32 = 3;
+/// So that a job which cannot get through ends too.
+const MOST_LOST_FILES: u32 = 20;
+const LINKS: usize = 4;
+
+pub struct Remote {
+    shared: Arc<Shared>,
+    supervisor: Option<JoinHandle<()>>,
+    tiers: Vec<Tier>,
+    links: [Mutex<Link>; LINKS],
+    /// When each file was last sent.
+    sent: Mutex<HashMap<FileId, Arc<Mutex<Option<Instant>>>>>,
+}
+
+/// What the supervisor's thread needs too.
+struct Shared {
+    name: String,
+    address: Address,
+    patience: Duration,
+    board: Board,
+    notify: Notify,
+}
+
+/// A task, with all that is needed to send it.
+struct Errand<'a> {
+    task: Task,
+    files: Vec<(FileId, Blob)>,
+    kind: Kind,
+    program: &'a Runnable,
+}
+
+impl Remote {
+    /// Only workers with one of `tiers` get its jobs.
+    pub fn open(address: Address, tiers: Vec<Tier>, notify: Notify) -> Result<Self> {
+        let patience = match std::env::var("TUMBLE_QUEUE_PATIENCE") {
+            Ok(time) => units::parse_time(&time).or_usage(|| "TUMBLE_QUEUE_PATIENCE")?,
+            Err(_) => USUAL_PATIENCE,
+        };
+        let patience = patience.clamp(4 * BEAT, Duration::from_secs(keys::PRESENCE_SECONDS));
+        let shared = Arc::new(Shared {
+            name: fresh_name(),
+            address,
+            patience,
+            board: Board::default(),
+            notify,
+        });
+        Ok(Self {
+            supervisor: Some(supervisor::start(shared.clone())?),
+            links: std::array::from_fn(|_| shared.address.link().into()),
+            shared,
+            tiers,
+            sent: Mutex::default(),
+        })
+    }
+
+    /// How many jobs the workers can do at once just now.
+    pub fn slots(&self) -> usize {
+        self.shared
+            .board
+            .workers()
+            .iter()
+            .map(|card| card.slots)
+            .sum()
+    }
+
+    pub fn has_language(&self, name: &str) -> bool {
+        self.shared
+            .board
+            .workers()
+            .iter()
+            .any(|card| card.languages.contains(name))
+    }
+
+    /// The weakest that has given a result.
+    pub fn tier(&self) -> Option<Tier> {
+        self.shared.board.weakest_tier()
+    }
+
+    /// `read` gives None if the answer's files are gone, and then the errand is done again.
+    fn perform<T>(
+        &self,
+        errand: &Errand,
+        cancelled: &dyn Fn() -> bool,
+        read: impl Fn(Answer, &mut Link) -> Result<Option<T>, Trouble>,
+    ) -> Result<T> {
+        let (payload, last_worker) = (
+            message::encode(&errand.task)?,
+            &errand.program.shipping.last_worker,
+        );
+        let (mut deaths, mut lost_files, mut lacking) = (0, 0, None);
+        let mut wished = lock(last_worker).take();
+        while lost_files < MOST_LOST_FILES {
+            // Before its last chance it waits its turn among such jobs, so that only the culprit is blamed.
+            let is_suspect = deaths + 1 == MOST_DEATHS;
+            let ticket =
+                self.shared
+                    .board
+                    .admit(&errand.kind, wished.take(), is_suspect, cancelled)?;
+            let answered = self.attempt(errand, &payload, &ticket, lacking.take(), cancelled).and_then(|signal| {
+                match signal {
+                    Signal::Lost(worker) if deaths + 1 == MOST_DEATHS => {
+                        let message = format!("{MOST_DEATHS} workers in turn died or froze while they had this job, the last being {worker}");
+                        return Err(Error::Judge(message).into());
+                    }
+                    Signal::Lost(_) => deaths += 1,
+                    Signal::Gone | Signal::Answered(Answer::Returned) => {}
+                    Signal::Answered(Answer::Lacks(file)) => (lacking, lost_files) = (Some(file), lost_files + 1),
+                    Signal::Answered(answer) => {
+                        *lock(last_worker) = self.note_origin(&answer);
+                        let result = read(answer, &mut self.link(&ticket))?;
+                        lost_files += u32::from(result.is_none());
+                        return Ok(result);
+                    }
+                }
+                Ok(None)
+            });
+            drop(ticket);
+            match answered {
+                Ok(Some(result)) => return Ok(result),
+                Ok(None) => {}
+                // The supervisor tells the user.
+                Err(Trouble::Unreachable(_)) => std::thread::sleep(BEAT / 2),
+                Err(trouble) => return Err(trouble.into()),
+            }
+        }
+        Err(Error::Judge(format!(
+            "{} keeps losing this job's files; give it more memory (maxmemory)",
+            self.shared.address
+        )))
+    }
+
+    fn attempt(
+        &self,
+        errand: &Errand,
+        payload: &[u8],
+        ticket: &Ticket,
+        lacking: Option<FileId>,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Signal, Trouble> {
+        for (id, blob) in errand.files.iter().filter(|file| !file.0.is_empty()) {
+            let sent = lock(&self.sent).entry(*id).or_default().clone();
+            let mut sent = lock(&sent);
+            let is_fresh =
+                sent.is_some_and(|when| when.elapsed().as_secs() < keys::KEPT_SECONDS / 2);
+            // A worker that lacks one file would probably lack the next.
+            if !is_fresh || lacking.is_some() {
+                files::upload(&mut self.link(ticket), *id, blob, lacking == Some(*id))?;
+                *sent = Some(Instant::now());
+            }
+        }
+        let stream = ticket.worker.as_ref().map_or_else(
+            || keys::jobs(&errand.kind.name()),
+            |worker| keys::inbox(worker),
+        );
+        let mut commands = redis::pipe();
+        commands.cmd("XADD").arg(&stream).arg("NOMKSTREAM").arg("*");
+        commands
+            .arg("client")
+            .arg(&self.shared.name)
+            .arg("number")
+            .arg(ticket.number)
+            .arg("task")
+            .arg(payload);
+        let (entry,): (Option<String>,) = self.link(ticket).ask(&mut commands)?;
+        let Some(entry) = entry else {
+            supervisor::announce(&mut self.link(ticket), &self.shared.name, [&errand.kind])?;
+            return Ok(Signal::Gone);
+        };
+        let place = Place {
+            stream,
+            entry,
+            since: Instant::now(),
+        };
+        let signal = ticket.wait(place.clone(), cancelled);
+        if !matches!(signal, Ok(Signal::Answered(_))) {
+            // This also stops a worker that is still at it. If it fails, a late answer is merely ignored.
+            let mut commands = redis::pipe();
+            roster::strike_out(&mut commands, &place.stream, &place.entry);
+            if self.shared.board.is_connected() {
+                let _ = self.link(ticket).tell(&mut commands);
+            }
+        }
+        Ok(signal?)
+    }
+
+    fn note_origin(&self, answer: &Answer) -> Option<String> {
+        let (Answer::Built(origin, _) | Answer::Judged(origin, _) | Answer::Failed(origin, _)) =
+            answer
+        else {
+            return None;
+        };
+        if self.shared.board.note_tier(origin.sandbox) && origin.sandbox == Tier::None {
+            let worker = crate::text::escape(&origin.worker);
+            (self.shared.notify)(&format!(
+                "the worker {worker} has no sandbox, so programs there can read the answers"
+            ));
+        }
+        Some(origin.worker.clone())
+    }
+
+    fn link(&self, ticket: &Ticket) -> MutexGuard<'_, Link> {
+        lock(&self.links[ticket.number as usize % LINKS])
+    }
+}
+
+impl Drop for Remote {
+    fn drop(&mut self) {
+        self.shared.board.close(Error::Stopped);
+        // An empty reply ends the supervisor's wait.
+        if self.shared.board.is_connected() {
+            let replies = keys::replies(&self.shared.name);
+            let _ = lock(&self.links[0]).tell(
+                redis::pipe()
+                    .cmd("RPUSH")
+                    .arg(&replies)
+                    .arg("")
+                    .cmd("EXPIRE")
+                    .arg(&replies)
+                    .arg(1),
+            );
+            let _ = self.supervisor.take().map(JoinHandle::join);
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,90 @@
+//! Files in Redis: named by their hash, and cut into chunks that expire.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Link, Trouble, keys};
+use crate::blob::{Blob, memory_file};
+use crate::error::{Context, Error, Result};
+
+const CHUNK: u64 = 1 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FileId {
+    hash: [u8; 32],
+    length: u64,
+}
+
+impl FileId {
+    pub fn of(blob: &Blob) -> Result<Self> {
+        Ok(Self::known(blob, blob.hash()?))
+    }
+
+    pub fn known(blob: &Blob, hash: blake3::Hash) -> Self {
+        Self {
+            hash: hash.into(),
+            length: blob.len(),
+        }
+    }
+
+    pub fn hash(self) -> blake3::Hash {
+        self.hash.into()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+
+    fn chunks(self) -> impl Iterator<Item = String> {
+        (0..self.length.div_ceil(CHUNK)).map(move |number| keys::chunk(&self.hash(), number))
+    }
+}
+
+/// Sends the chunks that are not there, or all of them if `is_damaged`.
+pub fn upload(link: &mut Link, id: FileId, blob: &Blob, is_damaged: bool) -> Result<(), Trouble> {
+    for (key, offset) in id.chunks().zip((0..).step_by(CHUNK as usize)) {
+        // Asking first would cost a small file more than sending it.
+        if !is_damaged
+            && id.length > 4096
+            && link
+                .ask(
+                    redis::pipe()
+                        .cmd("EXPIRE")
+                        .arg(&key)
+                        .arg(keys::KEPT_SECONDS),
+                )
+                .map(|(is_there,): (bool,)| is_there)?
+        {
+            continue;
+        }
+        let chunk = blob
+            .read(offset, CHUNK as usize)
+            .or_judge(|| "cannot read a file to send")?;
+        link.tell(
+            redis::pipe()
+                .cmd("SET")
+                .arg(&key)
+                .arg(&chunk[..])
+                .arg("EX")
+                .arg(keys::KEPT_SECONDS),
+        )?;
+    }
+    Ok(())
+}
+
+/// None if a chunk is gone, or the whole has not the hash that it should.
+pub fn download(link: &mut Link, id: FileId) -> Result<Option<Blob>, Trouble> {
+    let keeping = || "cannot keep a file from the queue";
+    let (mut file, mut hasher) = (memory_file().or_judge(keeping)?, blake3::Hasher::new());
+    for key in id.chunks() {
+        let (Some(chunk),): (Option<Vec<u8>>,) = link.ask(redis::pipe().cmd("GET").arg(key))?
+        else {
+            return Ok(None);
+        };
+        hasher.update(&chunk);
+        file.write_all(&chunk).or_judge(keeping)?;
+    }
+    let whole = (hasher.finalize() == id.hash()).then(|| Blob::of_file(file).or_judge(keeping));
+    whole.transpose().map_err(Error::into)
+}

@@ -1,0 +1,41 @@
+//! The names of all that is kept in Redis, and for how long.
+
+/// The protocol that those who use the server speak.
+pub const PROTOCOL: &str = "tumble:protocol";
+/// A set of the workers' names.
+pub const WORKERS: &str = "tumble:workers";
+/// A set of the kinds of job that clients have.
+pub const KINDS: &str = "tumble:kinds";
+/// Every stream's one consumer group.
+pub const GROUP: &str = "workers";
+
+/// Seconds for a key that shows its owner to be alive.
+pub const PRESENCE_SECONDS: u64 = 60;
+/// Seconds for any other.
+pub const KEPT_SECONDS: u64 = 600;
+
+/// The stream that all fitting workers read.
+pub fn jobs(kind: &str) -> String {
+    format!("tumble:jobs:{kind}")
+}
+
+/// The stream of jobs whose program this worker has built already.
+pub fn inbox(worker: &str) -> String {
+    format!("tumble:inbox:{worker}")
+}
+
+pub fn worker(name: &str) -> String {
+    format!("tumble:worker:{name}")
+}
+
+pub fn client(name: &str) -> String {
+    format!("tumble:client:{name}")
+}
+
+pub fn replies(client: &str) -> String {
+    format!("tumble:replies:{client}")
+}
+
+pub fn chunk(hash: &blake3::Hash, number: u64) -> String {
+    format!("tumble:file:{hash}:{number}")
+}

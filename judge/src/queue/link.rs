@@ -1,0 +1,207 @@
+//! A connection to Redis that is made again when it breaks. No message here holds a password.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use redis::{ConnectionAddr, FromRedisValue, IntoConnectionInfo, Pipeline, RedisError, Value};
+
+use super::{PROTOCOL, keys};
+use crate::error::{Error, Result};
+use crate::text::escape;
+
+const CONNECTING_TIME: Duration = Duration::from_secs(5);
+const ANSWERING_TIME: Duration = Duration::from_secs(20);
+/// What a server says while it is starting or busy.
+const PASSING_CODES: [&str; 4] = ["LOADING", "BUSY", "TRYAGAIN", "MASTERDOWN"];
+/// What it says of a stream that is gone or was there already; callers expect both.
+const HARMLESS_CODES: [&str; 3] = ["NOGROUP", "BUSYGROUP", "UNBLOCKED"];
+
+#[derive(Clone)]
+pub struct Address {
+    client: redis::Client,
+    /// Without the user and password.
+    shown: Arc<str>,
+}
+
+pub enum Trouble {
+    /// The server may come back.
+    Unreachable(String),
+    /// It is out of memory.
+    Full(String),
+    Failed(Error),
+}
+
+pub struct Link {
+    address: Address,
+    connection: Option<redis::Connection>,
+}
+
+impl Address {
+    pub fn parse(url: &str) -> Result<Self> {
+        // The library's complaint may quote the URL.
+        let unusable = || {
+            Error::Usage(
+            "the queue's URL cannot be read; write it as redis://[USER:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS, \
+             with any of `/?#@%` in the password percent-encoded".into(),
+        )
+        };
+        let info = url.trim().into_connection_info().map_err(|_| unusable())?;
+        // A password with a raw `/` or `?` would be taken for a port and a path, and then be shown.
+        let after_host = url
+            .split_once("://")
+            .and_then(|(_, rest)| rest.split_once(['/', '?', '#']));
+        if after_host.is_some_and(|(_, rest)| rest.contains('@')) {
+            return Err(unusable());
+        }
+        let scheme = match info.addr() {
+            ConnectionAddr::Tcp(..) => "redis://",
+            ConnectionAddr::TcpTls { .. } => "rediss://",
+            _ => "redis+unix://",
+        };
+        let database = Some(info.redis_settings().db()).filter(|number| *number != 0);
+        let shown = format!(
+            "{scheme}{}{}",
+            info.addr(),
+            database
+                .map(|number| format!("/{number}"))
+                .unwrap_or_default()
+        );
+        Ok(Self {
+            client: redis::Client::open(info).map_err(|_| unusable())?,
+            shown: escape(shown).into(),
+        })
+    }
+
+    pub fn link(&self) -> Link {
+        Link {
+            address: self.clone(),
+            connection: None,
+        }
+    }
+
+    fn trouble(&self, cause: &RedisError) -> Trouble {
+        let said = escape(cause.to_string());
+        let said = said.split(" (os error ").next().unwrap_or_default();
+        if cause.kind() == redis::ErrorKind::AuthenticationFailed
+            || matches!(cause.code(), Some("NOAUTH" | "WRONGPASS"))
+        {
+            let advice = "give the right one as in redis://:PASSWORD@HOST, best in TUMBLE_QUEUE";
+            return Trouble::Failed(Error::Usage(format!(
+                "{self} wants a password, or refuses the one given; {advice}"
+            )));
+        }
+        let advice = match cause.code() {
+            Some(code) if PASSING_CODES.contains(&code) => {
+                return Trouble::Unreachable(format!("{self} is not ready: {said}"));
+            }
+            None if said.contains("certificate") => {
+                "; for your own authority, set SSL_CERT_FILE to its certificate"
+            }
+            None => return Trouble::Unreachable(format!("cannot reach {self}: {said}")),
+            Some("OOM") => {
+                return Trouble::Full(format!("{self} is out of memory; raise its maxmemory"));
+            }
+            Some("DENIED") => "; set a password on it",
+            Some(_) => {
+                "; the queue needs one writable Redis 6.2 or later, or Valkey, that is no cluster"
+            }
+        };
+        Trouble::Failed(Error::Judge(format!("{self} refuses: {said}{advice}")))
+    }
+}
+
+impl std::fmt::Display for Address {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.shown)
+    }
+}
+
+impl Link {
+    /// A command on a stream that is gone gives nil.
+    pub fn ask<T: FromRedisValue>(&mut self, commands: &mut Pipeline) -> Result<T, Trouble> {
+        let answered = self
+            .connect()
+            .and_then(|connection| commands.ignore_errors().query::<Vec<Value>>(connection));
+        let tolerated = |value: Value| match value {
+            Value::ServerError(cause) if HARMLESS_CODES.contains(&cause.code()) => Ok(Value::Nil),
+            Value::ServerError(cause) => Err(cause.into()),
+            value => Ok(value),
+        };
+        match answered.and_then(|values| values.into_iter().map(tolerated).collect()) {
+            Ok(values) => T::from_redis_value(Value::Array(values)).map_err(|_| {
+                Error::Judge(format!("{} gave an answer that makes no sense; is another program using its tumble: keys?", self.address)).into()
+            }),
+            Err(cause) => {
+                self.connection = None;
+                Err(self.address.trouble(&cause))
+            }
+        }
+    }
+
+    pub fn tell(&mut self, commands: &mut Pipeline) -> Result<(), Trouble> {
+        self.ask::<Value>(commands).map(drop)
+    }
+
+    /// Makes sure that all who use the server speak this protocol.
+    pub fn agree(&mut self) -> Result<(), Trouble> {
+        let mut commands = redis::pipe();
+        commands
+            .cmd("SET")
+            .arg(keys::PROTOCOL)
+            .arg(PROTOCOL)
+            .arg("NX")
+            .arg("EX")
+            .arg(keys::PRESENCE_SECONDS);
+        let (_, spoken): (Value, Option<String>) =
+            self.ask(commands.cmd("GET").arg(keys::PROTOCOL))?;
+        match spoken.filter(|spoken| *spoken != PROTOCOL.to_string()) {
+            None => self.tell(
+                redis::pipe()
+                    .cmd("EXPIRE")
+                    .arg(keys::PROTOCOL)
+                    .arg(keys::PRESENCE_SECONDS),
+            ),
+            Some(other) => Err(Trouble::Failed(Error::Judge(format!(
+                "those who use {} speak protocol version {}, and this judge speaks {PROTOCOL}; \
+                 install the same Tumble everywhere, or use another database, as in redis://HOST/1",
+                self.address,
+                escape(other)
+            )))),
+        }
+    }
+
+    fn connect(&mut self) -> redis::RedisResult<&mut redis::Connection> {
+        let connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => {
+                let connection = self
+                    .address
+                    .client
+                    .get_connection_with_timeout(CONNECTING_TIME)?;
+                connection.set_read_timeout(Some(ANSWERING_TIME))?;
+                connection.set_write_timeout(Some(ANSWERING_TIME))?;
+                connection
+            }
+        };
+        Ok(self.connection.insert(connection))
+    }
+}
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// For the first contact, where a server that is down is more likely a mistake.
+impl From<Trouble> for Error {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Unreachable(cause) => {
+                Self::Judge(format!("{cause}; check the URL, and that Redis runs there"))
+            }
+            Trouble::Full(cause) => Self::Judge(cause),
+            Trouble::Failed(error) => error,
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! What a client asks of a worker, and what it gets back.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::files::FileId;
+use crate::check::{Checker, Difference};
+use crate::error::{Context, Result};
+use crate::evaluate::Origin;
+use crate::problem::{Conduct, Credit, Limits, Protocol};
+use crate::sandbox::Measurement;
+use crate::verdict::Verdict;
+
+/// The client's name and the job's number go beside it, so that even one that cannot be read is answered.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Task {
+    pub program: FileId,
+    /// With none, the program is only built.
+    pub test: Option<TestTask>,
+}
+
+/// A [`Job`](crate::evaluate::Job), with its files named by hash.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TestTask {
+    pub input: FileId,
+    pub answer: Option<FileId>,
+    pub files: Vec<(OsString, FileId)>,
+    pub arguments: Vec<String>,
+    pub checker_arguments: Vec<String>,
+    pub limits: Limits,
+    pub conduct: Conduct,
+    pub tasks: u32,
+    pub time_factor: f64,
+    pub patience: f64,
+    pub reads: Option<OsString>,
+    pub writes: Option<OsString>,
+    pub checker: Checker,
+    pub checker_programs: Vec<CheckerTask>,
+    pub interactor: Option<CheckerTask>,
+    pub insists_on_transcript: bool,
+    pub wants_evidence: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CheckerTask {
+    pub name: String,
+    pub program: FileId,
+    pub arguments: Vec<String>,
+    pub protocol: Protocol,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reply {
+    pub number: u64,
+    pub answer: Answer,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    /// With the compiler's complaint, if it had one.
+    Built(Origin, Option<Vec<u8>>),
+    Judged(Origin, Box<Judgement>),
+    /// The worker or a setter's program failed, which is a JE.
+    Failed(Origin, String),
+    /// The file is gone or damaged.
+    Lacks(FileId),
+    /// The worker is leaving or busy, and has not judged it.
+    Returned,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub message: String,
+    pub credit: Option<Credit>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub evidence: Option<Exhibits>,
+}
+
+/// The part of the [`Evidence`](crate::evaluate::Evidence) that the client lacks.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Exhibits {
+    pub output: FileId,
+    pub stderr: FileId,
+    pub transcript: Option<FileId>,
+    pub run: Measurement,
+    pub difference: Option<Difference>,
+    pub read_standard_input: bool,
+    pub files_made: Vec<OsString>,
+}
+
+pub fn encode(message: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_stdvec(message).or_judge(|| "cannot write a message for the queue")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes)
+        .or_judge(|| "cannot read a message from the queue; install the same Tumble everywhere")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::blob::Blob;
+    use crate::check::{IcpcFlags, Mode};
+    use crate::sandbox::{Exit, Stop, Tier};
+
+    #[test]
+    fn the_messages_are_those_of_this_protocol_version() {
+        let (file, time) = (
+            FileId::of(&Blob::from("x")).unwrap(),
+            Duration::from_millis(7),
+        );
+        let checker = CheckerTask {
+            name: "c".into(),
+            program: file,
+            arguments: vec!["a".into()],
+            protocol: Protocol::Icpc,
+        };
+        let test = TestTask {
+            input: file,
+            answer: Some(file),
+            files: vec![("f".into(), file)],
+            arguments: vec!["1".into()],
+            checker_arguments: vec![],
+            limits: Limits::default(),
+            conduct: Conduct::default(),
+            tasks: 2,
+            time_factor: 3.0,
+            patience: 1.5,
+            reads: Some("r".into()),
+            writes: None,
+            checker: Checker {
+                mode: Mode::Icpc(IcpcFlags::default()),
+                ignore_case: true,
+            },
+            checker_programs: vec![],
+            interactor: Some(checker),
+            insists_on_transcript: false,
+            wants_evidence: true,
+        };
+        let run = Measurement {
+            exit: Exit::Signal(9),
+            stop: Some(Stop::Cancelled),
+            cpu: time,
+            wall: 2 * time,
+            peak_memory_bytes: 4,
+            peak_stack_bytes: 5,
+            impossible_allocation: None,
+            hit_task_limit: true,
+            stderr_bytes: 6,
+            stderr: Blob::default(),
+        };
+        let difference = Some(Difference {
+            answer_at: 1,
+            output_at: 2,
+            only_spacing: true,
+        });
+        let evidence = Some(Exhibits {
+            output: file,
+            stderr: file,
+            transcript: None,
+            run,
+            difference,
+            read_standard_input: true,
+            files_made: vec![],
+        });
+        let judgement = Judgement {
+            verdict: Verdict::PartlyCorrect,
+            message: "m".into(),
+            credit: Some(Credit::Points(2.0)),
+            cpu: time,
+            wall: 3 * time,
+            memory_bytes: 8,
+            evidence,
+        };
+        let origin = Origin {
+            worker: "w".into(),
+            compiler: "cc".into(),
+            sandbox: Tier::Landlock,
+        };
+        let reply = Reply {
+            number: 9,
+            answer: Answer::Judged(origin, Box::new(judgement)),
+        };
+        let bytes = encode(&(
+            Task {
+                program: file,
+                test: Some(test),
+            },
+            reply,
+            Answer::Returned,
+        ))
+        .unwrap();
+        assert_eq!(
+            (crate::queue::PROTOCOL, &blake3::hash(&bytes).to_hex()[..8]),
+            (1, "GOLDEN00"),
+            "a changed message needs a new version"
+        );
+        assert_eq!(
+            encode(&decode::<(Task, Reply, Answer)>(&bytes).unwrap()).unwrap(),
+            bytes
+        );
+    }
+}

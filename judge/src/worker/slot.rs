@@ -1,0 +1,178 @@
+//! Takes jobs from the streams, and answers them.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use redis::streams::StreamReadReply;
+
+use super::hand::Taken;
+use super::{Worker, work};
+use crate::event::Event;
+use crate::interrupt;
+use crate::queue::message::{self, Answer, Reply};
+use crate::queue::roster::{self, Kind};
+use crate::queue::{Link, Trouble, keys};
+use crate::units::count;
+
+/// How long an idle worker waits for a job before it looks for new kinds of job.
+const IDLE_WAIT: Duration = Duration::from_millis(250);
+
+/// One of a worker's threads, each of which does a job at a time.
+pub struct Slot<'a> {
+    worker: &'a Worker<'a>,
+    link: Link,
+    /// Those of the kinds that fit, with the one whose turn it is first.
+    streams: Vec<String>,
+    looked_at: Option<Instant>,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(worker: &'a Worker<'a>) -> Self {
+        Self {
+            worker,
+            link: worker.address.link(),
+            streams: Vec::new(),
+            looked_at: None,
+        }
+    }
+
+    pub fn work(mut self) {
+        let worker = self.worker;
+        while !worker.is_ending() {
+            match worker.survive(self.take()) {
+                Some(Some(job)) => self.deal_with(job),
+                Some(None) => {}
+                None => std::thread::sleep(IDLE_WAIT),
+            }
+        }
+    }
+
+    /// Its inbox comes first, since those programs are built already.
+    fn take(&mut self) -> Result<Option<Taken>, Trouble> {
+        if self
+            .looked_at
+            .is_none_or(|when| when.elapsed() >= IDLE_WAIT)
+        {
+            self.find_streams()?;
+        }
+        let inbox = keys::inbox(&self.worker.card.name);
+        if !self.streams.is_empty() {
+            self.streams.rotate_left(1);
+        }
+        let streams = [&[inbox][..], &self.streams].concat();
+        for stream in &streams {
+            if let Some(job) = self.read(std::slice::from_ref(stream), None)?.pop() {
+                return Ok(Some(job));
+            }
+        }
+        let started = Instant::now();
+        let mut jobs = self.read(&streams, Some(IDLE_WAIT))?.into_iter();
+        let first = jobs.next();
+        // Redis gives one from each stream, and other workers may be idle.
+        jobs.try_for_each(|extra| self.answer(&extra, Answer::Returned))?;
+        if first.is_none() {
+            // A stream that is gone ends the wait at once.
+            std::thread::sleep((IDLE_WAIT / 2).saturating_sub(started.elapsed()));
+            self.looked_at = None;
+        }
+        Ok(first)
+    }
+
+    fn find_streams(&mut self) -> Result<(), Trouble> {
+        let (kinds,): (Vec<String>,) = self
+            .link
+            .ask(redis::pipe().cmd("SMEMBERS").arg(keys::KINDS))?;
+        let fitting = kinds
+            .iter()
+            .filter(|name| Kind::named(name).is_some_and(|kind| self.worker.card.fits(&kind)));
+        let mut streams = Vec::new();
+        for name in fitting {
+            match self
+                .link
+                .ask(redis::pipe().cmd("EXISTS").arg(keys::jobs(name)))?
+            {
+                (true,) => streams.push(keys::jobs(name)),
+                (false,) => self
+                    .link
+                    .tell(redis::pipe().cmd("SREM").arg(keys::KINDS).arg(name))?,
+            }
+        }
+        // The known ones keep their turns.
+        streams.sort_by_key(|stream| self.streams.iter().position(|known| known == stream));
+        (self.streams, self.looked_at) = (streams, Some(Instant::now()));
+        Ok(())
+    }
+
+    fn read(&mut self, streams: &[String], wait: Option<Duration>) -> Result<Vec<Taken>, Trouble> {
+        let mut commands = redis::pipe();
+        commands
+            .cmd("XREADGROUP")
+            .arg("GROUP")
+            .arg(keys::GROUP)
+            .arg(&self.worker.card.name)
+            .arg("COUNT")
+            .arg(1);
+        if let Some(wait) = wait {
+            commands.arg("BLOCK").arg(wait.as_millis() as u64);
+        }
+        let (reply,): (Option<StreamReadReply>,) = self.link.ask(
+            commands
+                .arg("STREAMS")
+                .arg(streams)
+                .arg(vec![">"; streams.len()]),
+        )?;
+        let found = reply.into_iter().flat_map(|reply| reply.keys);
+        Ok(found
+            .flat_map(|stream| {
+                stream
+                    .ids
+                    .into_iter()
+                    .map(move |entry| Taken::of(&stream.key, &entry))
+            })
+            .collect())
+    }
+
+    fn deal_with(&mut self, job: Taken) {
+        let worker = self.worker;
+        let held = worker.hand.hold(&job);
+        let cancelled = &|| held.is_withdrawn() || interrupt::requested();
+        let answer = match self
+            .link
+            .ask(redis::pipe().cmd("EXISTS").arg(keys::client(&job.client)))
+        {
+            Ok((true,)) if !worker.is_ending() => {
+                worker.survive(work::answer(worker, &job.task, &mut self.link, cancelled))
+            }
+            _ => None,
+        };
+        if matches!(
+            answer,
+            Some(Answer::Built(..) | Answer::Judged(..) | Answer::Failed(..))
+        ) {
+            let done = worker.jobs_done.fetch_add(1, Relaxed) + 1;
+            (worker.events)(Event::Progress(&|| format!("{} done", count(done, "job"))));
+        }
+        // If this fails too, the job is no longer renewed, and so its client takes it back.
+        worker.survive(self.answer(&job, answer.unwrap_or(Answer::Returned)));
+    }
+
+    fn answer(&mut self, job: &Taken, answer: Answer) -> Result<(), Trouble> {
+        let (list, reply) = (
+            keys::replies(&job.client),
+            message::encode(&Reply {
+                number: job.number,
+                answer,
+            })?,
+        );
+        let mut commands = redis::pipe();
+        commands
+            .cmd("RPUSH")
+            .arg(&list)
+            .arg(&reply[..])
+            .cmd("EXPIRE")
+            .arg(&list)
+            .arg(keys::PRESENCE_SECONDS);
+        roster::strike_out(&mut commands, &job.stream, &job.entry);
+        self.link.tell(&mut commands)
+    }
+}

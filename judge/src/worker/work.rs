@@ -1,0 +1,211 @@
+//! Does one task, with the same code that judges on one machine.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::Worker;
+use super::shelf::{Hitch, Ready};
+use crate::blob::{Blob, Data};
+use crate::error::{Context, Error};
+use crate::evaluate::{CheckerProgram, Evidence, Job, Origin, Outcome, Rules};
+use crate::problem::Extras;
+use crate::program::inner_path;
+use crate::queue::files::{self, FileId};
+use crate::queue::message::{self, Answer, CheckerTask, Exhibits, Judgement, Task, TestTask};
+use crate::queue::{Link, Trouble};
+use crate::text::escape_lines;
+use crate::units::MIB;
+
+/// Of a failed output, no more than this beyond the first difference goes back.
+const SENT_OF_OUTPUT: u64 = 4 * MIB;
+
+struct Work<'a> {
+    worker: &'a Worker<'a>,
+    link: &'a mut Link,
+    origin: Origin,
+}
+
+pub fn answer(
+    worker: &Worker,
+    task: &[u8],
+    link: &mut Link,
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Answer, Trouble> {
+    let origin = Origin {
+        worker: worker.card.name.clone(),
+        compiler: String::new(),
+        sandbox: worker.card.tier,
+    };
+    let mut work = Work {
+        worker,
+        link,
+        origin,
+    };
+    // One bad job must not end the worker.
+    let done = catch_unwind(AssertUnwindSafe(|| {
+        work.on(message::decode(task)?, cancelled)
+    }));
+    Ok(
+        match done.unwrap_or_else(|_| {
+            Err(Error::Judge("the judge has a bug; please report it".into()).into())
+        }) {
+            Ok(answer) => answer,
+            Err(Hitch::Lacks(file)) => Answer::Lacks(file),
+            Err(Hitch::Queue(trouble)) => return Err(trouble),
+            Err(Hitch::Failed(Error::Stopped)) => Answer::Returned,
+            Err(Hitch::Failed(cause)) => Answer::Failed(work.origin, cause.to_string()),
+            Err(Hitch::Rejected(said)) => {
+                let cause = "a program that compiled elsewhere does not compile here; give all machines the same toolchains";
+                Answer::Failed(work.origin, format!("{cause}:\n{}", escape_lines(said)))
+            }
+        },
+    )
+}
+
+impl Work<'_> {
+    fn on(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Answer, Hitch> {
+        let (ready, test) = match (self.program(task.program), task.test) {
+            (Err(Hitch::Rejected(said)), None) => {
+                return Ok(Answer::Built(self.origin.clone(), Some(said)));
+            }
+            (ready, test) => (ready?, test),
+        };
+        let language = ready.runnable.language.as_ref();
+        self.origin.compiler = language
+            .map(|language| self.worker.executor.builder.version(language).into())
+            .unwrap_or_default();
+        let Some(test) = test else {
+            return Ok(Answer::Built(self.origin.clone(), None));
+        };
+        let time_factors =
+            Vec::from_iter(language.map(|language| (language.name.clone(), test.time_factor)));
+        let rules = Rules {
+            time_factors,
+            ..self.rules(&test)?
+        };
+        let files = (
+            self.file(test.input)?,
+            test.answer.map(|answer| self.file(answer)).transpose()?,
+        );
+        let job = Job {
+            patience: test.patience,
+            insists_on_transcript: test.insists_on_transcript,
+            ..Job::new(&ready.runnable, &rules, files)
+        };
+        let Outcome {
+            verdict,
+            message,
+            credit,
+            cpu,
+            wall,
+            memory_bytes,
+            evidence,
+            ..
+        } = self
+            .worker
+            .executor
+            .judge(&job, &ready.pace, 0, cancelled)?;
+        let evidence = evidence
+            .filter(|_| test.wants_evidence)
+            .map(|evidence| self.exhibit(*evidence, &ready))
+            .transpose()?;
+        Ok(Answer::Judged(
+            self.origin.clone(),
+            Box::new(Judgement {
+                verdict,
+                message,
+                credit,
+                cpu,
+                wall,
+                memory_bytes,
+                evidence,
+            }),
+        ))
+    }
+
+    fn file(&mut self, id: FileId) -> Result<Blob, Hitch> {
+        self.worker
+            .shelf
+            .file(id, &self.worker.executor.builder.store, self.link)
+    }
+
+    fn program(&mut self, id: FileId) -> Result<Ready, Hitch> {
+        self.worker
+            .shelf
+            .program(id, self.worker.executor, self.link)
+    }
+
+    fn checker(&mut self, checker: &CheckerTask) -> Result<CheckerProgram, Hitch> {
+        Ok(CheckerProgram {
+            name: checker.name.clone(),
+            identity: checker.program.hash().to_string(),
+            program: self.program(checker.program)?.runnable,
+            arguments: checker.arguments.clone(),
+            protocol: checker.protocol,
+        })
+    }
+
+    fn rules(&mut self, test: &TestTask) -> Result<Rules, Hitch> {
+        let mut extras = Extras {
+            arguments: test.arguments.clone(),
+            checker_arguments: test.checker_arguments.clone(),
+            ..Extras::default()
+        };
+        for (name, id) in &test.files {
+            extras.files.push((
+                inner_path(name.clone())?,
+                Data::Memory(self.file(*id)?.to_vec()?.into()),
+            ));
+        }
+        Ok(Rules {
+            limits: test.limits,
+            conduct: test.conduct,
+            tasks: test.tasks,
+            checker: test.checker,
+            checker_programs: test
+                .checker_programs
+                .iter()
+                .map(|checker| self.checker(checker))
+                .collect::<Result<_, _>>()?,
+            interactor: test
+                .interactor
+                .as_ref()
+                .map(|interactor| self.checker(interactor))
+                .transpose()?,
+            reads: test.reads.clone().map(inner_path).transpose()?,
+            writes: test.writes.clone().map(inner_path).transpose()?,
+            time_factors: Vec::new(),
+            usual_extras: extras,
+        })
+    }
+
+    fn exhibit(&mut self, evidence: Evidence, ready: &Ready) -> Result<Exhibits, Hitch> {
+        let read = |blob: &Blob, most: u64| {
+            blob.read(0, most as usize)
+                .or_judge(|| "cannot read the program's output")
+        };
+        let mut send = |blob: Blob| {
+            let id = FileId::of(&blob)?;
+            files::upload(self.link, id, &blob, false)
+                .map(|()| id)
+                .map_err(Hitch::from)
+        };
+        let most = evidence
+            .difference
+            .map_or(0, |difference| difference.output_at)
+            + SENT_OF_OUTPUT;
+        Ok(Exhibits {
+            output: send(read(&evidence.output, most)?.into())?,
+            stderr: send(
+                ready
+                    .runnable
+                    .with_own_names(read(&evidence.run.stderr, u64::MAX)?)
+                    .into(),
+            )?,
+            transcript: evidence.transcript.map(&mut send).transpose()?,
+            run: evidence.run,
+            difference: evidence.difference,
+            read_standard_input: evidence.read_standard_input,
+            files_made: evidence.files_made.into_iter().map(Into::into).collect(),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Workers, the server and the client fail in turn, and every verdict is still the local one.
+
+use rustix::process::Signal;
+
+use super::{Lab, SLEEPER, essence, workers_of};
+use crate::place::{assert_mentions, each, wait_until};
+
+const RUN: &str = "run a.c -p tests --all";
+
+fn verdicts(report: &serde_json::Value) -> Vec<String> {
+    each(&report["submissions"][0]["tests"], "verdict")
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_dead_workers_job_goes_to_another() {
+    let lab = Lab::with_tests(&[1500, 1, 1]);
+    let (doomed, client) = (lab.worker("doomed"), lab.client(RUN));
+    lab.wait_for_long_job(&doomed);
+    doomed.signal(Signal::KILL);
+    let _heir = lab.worker("heir");
+    let report = client.finish().exits(1).says("fallen silent").json();
+    assert_eq!(workers_of(&report)[0], "heir");
+    assert_eq!(
+        essence(report),
+        essence(lab.place.judge(&format!("{RUN} --json")).json())
+    );
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_long_job_stays_with_its_worker() {
+    let lab = Lab::with_tests(&[5000]);
+    let (steady, client) = (lab.worker("steady"), lab.client(RUN));
+    lab.wait_for_long_job(&steady);
+    let idle = lab.worker("idle");
+    assert_eq!(
+        workers_of(&client.finish().exits(0).never_says("silent").json()),
+        ["steady"]
+    );
+    idle.signal(Signal::TERM);
+    idle.finish().exits(0).says("did 0 jobs");
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_frozen_workers_late_answer_is_not_counted() {
+    let lab = Lab::with_tests(&[2500]);
+    let (frozen, client) = (lab.worker("frozen"), lab.client(RUN));
+    lab.wait_for_long_job(&frozen);
+    frozen.signal(Signal::STOP);
+    let heir = lab.worker("heir");
+    lab.wait_for_long_job(&heir);
+    frozen.signal(Signal::CONT);
+    assert_eq!(workers_of(&client.finish().exits(0).json()), ["heir"]);
+    drop(heir);
+    assert_eq!(
+        workers_of(
+            &lab.client("run a.c -p tests --time-limit 10ms")
+                .finish()
+                .exits(1)
+                .json()
+        ),
+        ["frozen"]
+    );
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn sigterm_finishes_the_job_in_hand_and_ctrl_c_hands_it_back() {
+    for (signal, code, first) in [(Signal::TERM, 0, "leaving"), (Signal::INT, 130, "heir")] {
+        let lab = Lab::with_tests(&[1000]);
+        let (leaving, client) = (lab.worker("leaving"), lab.client(RUN));
+        lab.wait_for_long_job(&leaving);
+        leaving.signal(signal);
+        leaving.finish().exits(code);
+        let _heir = lab.worker("heir");
+        assert_eq!(
+            workers_of(&client.finish().exits(0).never_says("silent").json()),
+            [first]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_job_that_keeps_killing_workers_is_a_judge_error() {
+    let lab = Lab::with_tests(&[15_000]);
+    let client = lab.client(RUN);
+    for _ in 0..3 {
+        lab.wait_for_long_job(&lab.worker("doomed"));
+    }
+    assert_mentions(
+        &client.finish().exits(3).json()["submissions"][0]["message"],
+        "3 workers in turn died",
+    );
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_server_that_loses_everything_costs_only_time() {
+    let mut lab = Lab::with_tests(&[400; 6]);
+    let (worker, client) = (lab.worker("one"), lab.client(RUN));
+    lab.wait_for_long_job(&worker);
+    lab.redis.stop();
+    client.wait_to_say("waiting for it to come back");
+    lab.redis.start_again();
+    let _newcomer = lab.worker("two");
+    client.wait_to_say("is back");
+    lab.wait_for_long_job(&worker);
+    lab.redis.ask::<()>("FLUSHALL");
+    assert_eq!(
+        verdicts(&client.finish().exits(1).json()),
+        ["AC", "WA", "AC", "AC", "AC", "AC"]
+    );
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_grading_that_is_killed_carries_on() {
+    let lab = Lab::with_tests(&[150; 4]);
+    for number in 0..3 {
+        lab.place.write_c(
+            format!("class/team-{number}.c"),
+            &format!("{SLEEPER} int team{number};"),
+        );
+    }
+    let (_worker, client) = (lab.worker("one"), lab.client("grade class -p tests"));
+    let kept = || {
+        let ledger = rusqlite::Connection::open_with_flags(
+            lab.place.path("results/results.sqlite"),
+            rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY,
+        );
+        ledger
+            .and_then(|ledger| {
+                ledger.query_row("SELECT count(*) FROM runs", [], |row| row.get::<_, i64>(0))
+            })
+            .unwrap_or(0)
+    };
+    wait_until("some results are kept", || kept() >= 3);
+    drop(client);
+    let report = lab.client("grade class -p tests").finish().exits(0).json();
+    assert!(
+        report["tests_run"].as_u64().unwrap() <= 9 && kept() == 12,
+        "{report}"
+    );
+    assert_eq!(
+        essence(report),
+        essence(
+            lab.place
+                .judge("grade class -p tests --out here --json")
+                .json()
+        )
+    );
+}
