@@ -130,8 +130,8 @@ impl<'j> Dialogue<'_, 'j> {
                 input: down.outlet,
                 output: up.inlet,
             };
+            // As in ICPC's tools, a program that closes its output is still judged by how it ends.
             let run = cell.run_piped(&job.command(), self.limits, pipes, &|| {
-                keeper.pass_on_closing();
                 cancelled() || signals.stop_program.load(Relaxed)
             });
             signals.program_ended.store(true, Relaxed);

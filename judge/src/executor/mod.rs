@@ -36,10 +36,14 @@ pub struct Executor {
     runtime_checks: HashMap<String, OnceLock<Result<()>>>,
 }
 
-/// Remembers that a program has needed running alone. Its next test probably will too, and going
-/// alone at once halves the wait.
+/// What running alone has shown of a program.
 #[derive(Default)]
-pub struct Pace(AtomicBool);
+pub struct Pace {
+    /// Its next test will probably need that too, and going alone at once halves the wait.
+    is_borderline: AtomicBool,
+    /// It waits even with the machine to itself, so other runs are not to blame when it does.
+    is_idler: AtomicBool,
+}
 
 impl Executor {
     /// With a `remote`, only the setter's programs run on the `cores` of this machine.
@@ -135,15 +139,17 @@ impl Executor {
             true => Err(Error::Stopped),
             false => evaluate(job, cancelled),
         };
-        let first_try = (!pace.0.load(Relaxed)).then(|| self.gate.beside_others(run));
+        let first_try = (!pace.is_borderline.load(Relaxed)).then(|| self.gate.beside_others(run));
         let outcome = match first_try {
             Some((outcome, false)) => outcome?,
-            Some((outcome, true)) if !outcome.as_ref().is_ok_and(|o| is_borderline(job, o)) => {
+            Some((outcome, true)) if !outcome.as_ref().is_ok_and(|o| pace.doubts(job, o)) => {
                 outcome?
             }
             _ => {
                 let outcome = self.gate.alone(rank, run)?;
-                pace.0.store(is_borderline(job, &outcome), Relaxed);
+                pace.is_idler.fetch_or(was_idle(job, &outcome), Relaxed);
+                pace.is_borderline
+                    .store(pace.doubts(job, &outcome), Relaxed);
                 outcome
             }
         };
@@ -201,9 +207,16 @@ impl Executor {
     }
 }
 
-/// A program that was stopped at its limit might have been about to finish.
-fn is_borderline(job: &Job, outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::TimeLimitExceeded
-        && job.patience >= 1.0
-        && outcome.cpu < job.time_limit().mul_f64(CLEARLY_TOO_SLOW)
+impl Pace {
+    /// A program that was stopped at its limit might have been about to finish.
+    fn doubts(&self, job: &Job, outcome: &Outcome) -> bool {
+        outcome.verdict == Verdict::TimeLimitExceeded
+            && job.patience >= 1.0
+            && outcome.cpu < job.time_limit().mul_f64(CLEARLY_TOO_SLOW)
+            && !(self.is_idler.load(Relaxed) && was_idle(job, outcome))
+    }
+}
+
+fn was_idle(job: &Job, outcome: &Outcome) -> bool {
+    outcome.verdict == Verdict::TimeLimitExceeded && outcome.cpu < job.time_limit() / 4
 }

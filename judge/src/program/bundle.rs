@@ -59,6 +59,13 @@ impl Bundle {
         let chosen = chosen.transpose()?;
         let has = |script: &str| self.files.iter().any(|file| file.0 == Path::new(script));
         let mut sources = match &self.files[..] {
+            _ if self
+                .path
+                .extension()
+                .is_some_and(|ending| ending == "disabled") =>
+            {
+                return Err(Error::Usage("it is disabled".into()));
+            }
             [] => return Err(Error::Usage("the package lacks that file".into())),
             _ if self.may_have_scripts && (has("build") || has("run")) => {
                 self.script(&self.files, languages)?

@@ -156,9 +156,9 @@ fn neither_side_blocks_or_dies_on_the_others_pipe() {
             "AC",
         ),
         (
-            &format!(r#"{count} printf("%ld", n);"#),
-            r#"puts("abc"); fclose(stdout); return getchar() != '4';"#,
-            "AC",
+            "return getchar() == EOF;",
+            "fclose(stdout); usleep(300000); abort();",
+            "RE",
         ),
         ("", r#"for (;;) puts("1");"#, "OLE"),
     ] {

@@ -1,6 +1,7 @@
 //! Adds up the CPU time and memory of a run's processes.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::processes::{self, Stat};
@@ -9,6 +10,9 @@ use crate::sandbox::Exit;
 
 /// Telling apart the pages that processes share is slow, so it is done on every so-manieth look.
 const LOOKS_PER_EXACT_SUM: u32 = 16;
+
+/// The kernel counts resident pages in batches.
+const COUNTING_ERROR: u64 = 512 << 10;
 
 #[derive(Default)]
 pub struct Meter {
@@ -112,13 +116,29 @@ impl Meter {
         self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
         self.reaped_faults += usage.ru_minflt as u64;
         self.cpu = self.cpu.max(self.reaped_cpu);
-        self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
+        self.peak_memory = self.peak_memory.max(own_peak(&usage));
         let exit = if libc::WIFEXITED(status) {
             Exit::Code(libc::WEXITSTATUS(status))
         } else {
             Exit::Signal(libc::WTERMSIG(status))
         };
         Reaped::Process(process, exit)
+    }
+}
+
+/// The kernel starts a process's peak from that of the one that spawned it. Up to there, the pages
+/// that the process touched are the best measure left.
+fn own_peak(usage: &libc::rusage) -> u64 {
+    static WARDENS_PEAK: AtomicU64 = AtomicU64::new(0);
+    let peak = usage.ru_maxrss as u64 * 1024;
+    let is_own = || peak > WARDENS_PEAK.load(Relaxed) + COUNTING_ERROR;
+    if is_own() {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        WARDENS_PEAK.store(bytes(&status, "VmHWM:"), Relaxed);
+    }
+    match is_own() {
+        true => peak,
+        false => peak.min(usage.ru_minflt as u64 * rustix::param::page_size() as u64),
     }
 }
 
