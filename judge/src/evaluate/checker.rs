@@ -14,16 +14,15 @@ use crate::text::{clip, escape_lines, quote};
 use crate::verdict::Verdict;
 
 /// A runtime that dies of an exception exits with a code that testlib gives a meaning.
-const SIGNS_OF_A_CRASH: [&str; 9] = [
+const SIGNS_OF_A_CRASH: [&str; 8] = [
     "Traceback (most recent call last)",
     "\nSyntaxError: ",
     "Exception in thread \"",
     "\nNode.js v",
     "\n    at Object.<anonymous>",
     "\ngoroutine ",
-    ": not found\n",
-    "syntax error",
-    "Syntax error",
+    ": Syntax error: ",
+    ": syntax error near unexpected token",
 ];
 const FEEDBACK: &str = "feedback/";
 const LONGEST_MESSAGE: usize = 1000;

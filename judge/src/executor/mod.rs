@@ -124,7 +124,7 @@ impl Executor {
         Ok(results)
     }
 
-    /// Of the jobs that wait to run alone, the one of lowest `rank` goes first.
+    /// Of the jobs that wait for a worker, or to run alone, the one of lowest `rank` goes first.
     pub fn judge(
         &self,
         job: &Job,
@@ -133,7 +133,7 @@ impl Executor {
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Outcome> {
         if let Some(remote) = &self.remote {
-            return remote.judge(job, cancelled);
+            return remote.judge(job, rank, cancelled);
         }
         let run = || match cancelled() {
             true => Err(Error::Stopped),

@@ -183,6 +183,14 @@ impl Problem {
         if !self.tests.is_empty() {
             return Ok(());
         }
+        if self.is_imported {
+            let reasons = self.unchecked.iter().map(|reason| format!("\n  {reason}"));
+            return Err(Error::Usage(format!(
+                "the package {} holds no tests{}",
+                self.place(),
+                reasons.collect::<String>()
+            )));
+        }
         Err(Error::Usage(format!(
             "found no tests in {}; add pairs of files such as 1.in and 1.ans, or name a problem \
              with -p (`judge list` shows the bundled ones)",

@@ -211,8 +211,11 @@ impl Compiler {
 
     fn complaint(&self, run: Measurement, printed: &Blob) -> Result<Vec<u8>> {
         let said = [printed.both_ends(), run.stderr.both_ends()].concat();
-        let disk_is_full = memchr::memmem::find(&said, b"No space left on device").is_some();
-        let excess = match run.stop {
+        let says = |words: &str| memchr::memmem::find(&said, words.as_bytes()).is_some();
+        let disk_is_full = says("No space left on device");
+        // GCC takes its assembler's end for a bug of its own.
+        let too_large = says("File size limit exceeded signal").then_some(Stop::Output);
+        let excess = match run.stop.or(too_large) {
             Some(Stop::Cpu | Stop::Wall) => format!("took over {}", units::time(self.limits().cpu)),
             Some(Stop::Memory) => format!("used over {}", units::size(MEMORY_BYTES)),
             Some(Stop::Tasks) => "started too many processes".into(),

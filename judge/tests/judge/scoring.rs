@@ -24,6 +24,7 @@ fn a_testlib_checker_can_give_part_of_a_score() {
         ("7 points 0", "WA", json!(0)),
         ("1 partially correct (1) barely", "PC", json!(1)),
         ("0 partially correct (0)", "WA", json!(0)),
+        ("1 syntax error in your formula", "WA", json!(0)),
         ("7 points 101", "JE", Value::Null),
         ("7 points -1", "JE", Value::Null),
         ("7 no number", "JE", Value::Null),

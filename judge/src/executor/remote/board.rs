@@ -34,7 +34,8 @@ struct State {
 /// The jobs of one kind.
 #[derive(Default)]
 struct Lane {
-    waiting: BTreeSet<u64>,
+    /// By rank, then by number.
+    waiting: BTreeSet<(u64, u64)>,
     /// In the stream that all workers read.
     shared: usize,
     /// In some worker's inbox.
@@ -74,6 +75,7 @@ pub struct Ticket<'a> {
     board: &'a Board,
     kind: &'a Kind,
     messages: Receiver<Message>,
+    rank: u64,
     pub number: u64,
     /// The one whose inbox it goes to.
     pub worker: Option<String>,
@@ -84,7 +86,7 @@ impl Board {
     /// are busy too, since that saves no more than compiling.
     pub fn admit<'a>(
         &'a self,
-        kind: &'a Kind,
+        (kind, rank): (&'a Kind, u64),
         wished: Option<String>,
         is_suspect: bool,
         cancelled: &dyn Fn() -> bool,
@@ -106,7 +108,7 @@ impl Board {
         let worker = wished.filter(|_| lane.shared + lane.addressed + 1 >= lane.slots);
         match worker {
             Some(_) => lane.addressed += 1,
-            None => drop(lane.waiting.insert(number)),
+            None => drop(lane.waiting.insert((rank, number))),
         }
         state.jobs.insert(
             number,
@@ -123,6 +125,7 @@ impl Board {
             board: self,
             kind,
             messages,
+            rank,
             number,
             worker,
         };
@@ -161,6 +164,10 @@ impl Board {
 
     pub fn workers(&self) -> Vec<Card> {
         lock(&self.0).workers.clone()
+    }
+
+    pub fn slots(&self) -> usize {
+        lock(&self.0).workers.iter().map(|card| card.slots).sum()
     }
 
     pub fn set_workers(&self, workers: Vec<Card>) {
@@ -223,11 +230,11 @@ impl State {
         for lane in self.lanes.values_mut() {
             while lane.shared < lane.slots + lane.slots / 2 + SPARE_JOBS {
                 let may_go =
-                    |number: &&u64| !(self.has_suspect_out && self.jobs[number].is_suspect);
-                let Some(number) = lane.waiting.iter().find(may_go).copied() else {
+                    |job: &&(u64, u64)| !(self.has_suspect_out && self.jobs[&job.1].is_suspect);
+                let Some((rank, number)) = lane.waiting.iter().find(may_go).copied() else {
                     break;
                 };
-                lane.waiting.remove(&number);
+                lane.waiting.remove(&(rank, number));
                 lane.shared += 1;
                 self.has_suspect_out |= self.jobs[&number].is_suspect;
                 let _ = self.jobs[&number].messages.send(Message::Admitted);
@@ -274,7 +281,7 @@ impl Drop for Ticket<'_> {
         if let Some(lane) = state.lanes.get_mut(self.kind) {
             if self.worker.is_some() {
                 lane.addressed -= 1;
-            } else if !lane.waiting.remove(&self.number) {
+            } else if !lane.waiting.remove(&(self.rank, self.number)) {
                 lane.shared -= 1;
                 state.has_suspect_out &= !is_suspect;
             }

@@ -52,6 +52,8 @@ struct Errand<'a> {
     task: Task,
     files: Vec<(FileId, Blob)>,
     kind: Kind,
+    /// The lowest goes first.
+    rank: u64,
     program: &'a Runnable,
 }
 
@@ -81,12 +83,7 @@ impl Remote {
 
     /// How many jobs the workers can do at once just now.
     pub fn slots(&self) -> usize {
-        self.shared
-            .board
-            .workers()
-            .iter()
-            .map(|card| card.slots)
-            .sum()
+        self.shared.board.slots()
     }
 
     pub fn has_language(&self, name: &str) -> bool {
@@ -118,10 +115,12 @@ impl Remote {
         while lost_files < MOST_LOST_FILES {
             // Before its last chance it waits its turn among such jobs, so that only the culprit is blamed.
             let is_suspect = deaths + 1 == MOST_DEATHS;
-            let ticket =
-                self.shared
-                    .board
-                    .admit(&errand.kind, wished.take(), is_suspect, cancelled)?;
+            let ticket = self.shared.board.admit(
+                (&errand.kind, errand.rank),
+                wished.take(),
+                is_suspect,
+                cancelled,
+            )?;
             let answered = self.attempt(errand, &payload, &ticket, lacking.take(), cancelled).and_then(|signal| {
                 match signal {
                     Signal::Lost(worker) if deaths + 1 == MOST_DEATHS => {

@@ -26,7 +26,8 @@ impl Remote {
             test: None,
         };
         let complaint = self.perform(
-            &packing.errand(task, &runnable),
+            // Last, so that programs which have begun are finished first.
+            &packing.errand(task, &runnable, u64::MAX),
             &interrupt::requested,
             |answer, _| match answer {
                 Answer::Built(_, complaint) => Ok(Some(complaint)),
@@ -36,14 +37,14 @@ impl Remote {
         Ok(complaint.map_or_else(|| Built::Ready(Box::new(runnable)), Built::Rejected))
     }
 
-    pub fn judge(&self, job: &Job, cancelled: &dyn Fn() -> bool) -> Result<Outcome> {
+    pub fn judge(&self, job: &Job, rank: u64, cancelled: &dyn Fn() -> bool) -> Result<Outcome> {
         let mut packing = self.packing();
         let task = Task {
             program: packing.program(job.program, "the program")?,
             test: Some(packing.test(job)?),
         };
         self.perform(
-            &packing.errand(task, job.program),
+            &packing.errand(task, job.program, rank),
             cancelled,
             |answer, link| {
                 let Answer::Judged(origin, judgement) = answer else {
@@ -163,11 +164,12 @@ impl Packing {
         })
     }
 
-    fn errand(self, task: Task, program: &Runnable) -> Errand<'_> {
+    fn errand(self, task: Task, program: &Runnable, rank: u64) -> Errand<'_> {
         Errand {
             task,
             files: self.files,
             kind: self.kind,
+            rank,
             program,
         }
     }
