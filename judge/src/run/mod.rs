@@ -1,6 +1,7 @@
 //! Judges programs on a problem's tests.
 
 mod memory;
+mod record;
 mod trial;
 
 pub use memory::{Memory, Notebook};

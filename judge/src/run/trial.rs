@@ -1,26 +1,24 @@
 //! One program on a problem's tests.
 
-use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Diagnosis, Extent, Memory, Notebook, Plan, not_run, rejected};
+use super::record::Record;
+use super::{Diagnosis, Memory, Notebook, Plan, not_run, rejected};
 use crate::bench::{Bench, Cancelled};
 use crate::diagnose::{Failure, Subject, diagnose};
 use crate::error::{Error, Result};
 use crate::evaluate::{Job, Outcome, settle};
 use crate::event::{Submission, TestResult};
-use crate::executor::{Pace, Turn};
-use crate::problem::{Grading, Group, Payment, Scoring};
+use crate::executor::Pace;
 use crate::program::{Built, Program, Runnable};
-use crate::score::{self, graded};
-use crate::text::escape;
+use crate::score;
 use crate::verdict::Verdict;
 
 pub struct Trial<'a> {
-    bench: Bench<'a>,
+    pub(super) bench: Bench<'a>,
     program: &'a Program,
-    plan: Plan,
+    pub(super) plan: Plan,
     built: OnceLock<Result<Built>>,
     memory: Option<&'a dyn Memory>,
     /// For tests that several groups share.
@@ -28,16 +26,6 @@ pub struct Trial<'a> {
     keeps_tests: bool,
     pace: Pace,
     first_failure: AtomicU64,
-}
-
-/// A trial's results so far.
-struct Record<'a> {
-    trial: &'a Trial<'a>,
-    submission: Submission,
-    /// The earliest failure that was run, and not recalled.
-    failed: Option<(usize, Outcome)>,
-    /// An error that stopped the tests, as against one of the package's graders.
-    was_cut_short: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -82,16 +70,7 @@ impl<'a> Trial<'a> {
     pub fn judge(&self) -> Result<Submission> {
         let (problem, program) = (self.bench.problem, self.program);
         let submission = not_run(problem, program, Verdict::Accepted, String::new());
-        let mut record = Record {
-            trial: self,
-            submission,
-            failed: None,
-            was_cut_short: false,
-        };
-        let ending = match &problem.scoring {
-            Scoring::Graded(grading) => record.follow_graders(grading),
-            _ => record.follow_groups(),
-        };
+        let judged = Record::fill(self, submission);
         match self.built.get() {
             Some(Ok(Built::Rejected(said))) => Ok(rejected(problem, program, said)),
             Some(Err(Error::Judge(cause))) => Ok(not_run(
@@ -101,7 +80,7 @@ impl<'a> Trial<'a> {
                 cause.clone(),
             )),
             Some(Err(error)) => Err(error.clone()),
-            _ => ending.and_then(|()| record.conclude()),
+            _ => judged,
         }
     }
 
@@ -110,7 +89,7 @@ impl<'a> Trial<'a> {
         self.diagnose(index, outcome)
     }
 
-    fn diagnose(&self, index: usize, outcome: Outcome) -> Result<Option<Failure>> {
+    pub(super) fn diagnose(&self, index: usize, outcome: Outcome) -> Result<Option<Failure>> {
         let subject = Subject {
             extras: &self.bench.problem.tests[index].extras,
             keeps_files: self.plan.diagnosis == Diagnosis::Kept,
@@ -132,7 +111,7 @@ impl<'a> Trial<'a> {
         twins.chain(self.memory)
     }
 
-    fn remember(&self, index: usize, outcome: &Outcome) -> Result<()> {
+    pub(super) fn remember(&self, index: usize, outcome: &Outcome) -> Result<()> {
         for memory in self
             .memories()
             .filter(|_| outcome.verdict != Verdict::JudgeError)
@@ -149,7 +128,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Gives the outcome too if the test had to be run.
-    fn judge_test(
+    pub(super) fn judge_test(
         &self,
         index: usize,
         cancelled: Cancelled,
@@ -222,149 +201,5 @@ impl<'a> Trial<'a> {
             Err(Error::Judge(message)) => Ok(Outcome::of_judge_error(message)),
             outcome => outcome,
         }
-    }
-}
-
-impl Record<'_> {
-    fn follow_groups(&mut self) -> Result<()> {
-        let (problem, extent) = (self.trial.bench.problem, self.trial.plan.extent);
-        let groups = if problem.has_points() {
-            &problem.groups[..]
-        } else {
-            &[]
-        };
-        let rest = Group {
-            tests: groups.last().map_or(0, |last| last.tests.end)..problem.tests.len(),
-            ..Group::default()
-        };
-        for group in groups.iter().chain([&rest]) {
-            if extent == Extent::Needed
-                && !score::is_unlocked(group, groups, &self.submission.tests)
-            {
-                continue;
-            }
-            self.judge_tests(group.tests.clone(), |verdict| {
-                match (extent, group.payment) {
-                    (Extent::All, _) | (_, Payment::Each) => false,
-                    (Extent::Quick, _) => {
-                        matches!(verdict, Verdict::TimeLimitExceeded | Verdict::JudgeError)
-                    }
-                    (Extent::Needed, Payment::Min) if verdict == Verdict::PartlyCorrect => false,
-                    (Extent::Needed, _) => verdict.is_failure(),
-                }
-            })?;
-        }
-        let submission = &mut self.submission;
-        (submission.score, submission.groups) = score::tally(problem, &submission.tests);
-        submission.verdict = submission
-            .first_failure()
-            .map_or(Verdict::Accepted, |test| test.verdict);
-        Ok(())
-    }
-
-    fn follow_graders(&mut self, grading: &Grading) -> Result<()> {
-        let (problem, mut groups) = (self.trial.bench.problem, Vec::new());
-        if self.trial.plan.extent == Extent::All {
-            self.judge_tests(0..problem.tests.len(), |_| false)?;
-        }
-        let (verdict, points) = match graded::mark(&grading.root, self, &mut groups) {
-            Err(Error::Judge(cause)) if !self.was_cut_short => {
-                (self.submission.verdict, self.submission.message) = (Verdict::JudgeError, cause);
-                return Ok(());
-            }
-            mark => mark?,
-        };
-        let submission = &mut self.submission;
-        submission.verdict = verdict;
-        if grading.is_scored {
-            submission.score.earned = Some(if verdict == Verdict::Accepted {
-                points
-            } else {
-                0.0
-            });
-            submission.groups = groups;
-        } else {
-            (submission.score, submission.groups) = score::tally(problem, &submission.tests);
-        }
-        Ok(())
-    }
-
-    fn judge_tests(
-        &mut self,
-        tests: Range<usize>,
-        stops_at: impl Fn(Verdict) -> bool + Sync,
-    ) -> Result<()> {
-        let (trial, total) = (self.trial, self.submission.tests.len());
-        let work = |turn: &Turn| {
-            let judged =
-                trial.judge_test(tests.start + turn.index as usize, &|| turn.is_cancelled())?;
-            Ok(match stops_at(judged.0.verdict) {
-                true => ControlFlow::Break(judged),
-                false => ControlFlow::Continue(judged),
-            })
-        };
-        let name = escape(&self.submission.name);
-        let show = |next: usize| {
-            trial
-                .bench
-                .progress(&|| format!("{name}: test {} of {total}", total.min(next + 1)))
-        };
-        let mut next = tests.start;
-        show(next);
-        trial
-            .bench
-            .executor
-            .in_order(tests.len() as u64, work, |(result, outcome)| {
-                self.submission.tests[next] = result;
-                self.failed = self
-                    .failed
-                    .take()
-                    .or(outcome.map(|outcome| (next, outcome)));
-                next += 1;
-                show(next);
-            })
-    }
-
-    fn conclude(self) -> Result<Submission> {
-        let (trial, mut submission) = (self.trial, self.submission);
-        let first = submission
-            .tests
-            .iter()
-            .position(|test| test.verdict.is_failure());
-        if let Some((index, outcome)) = self
-            .failed
-            .filter(|failed| Some(failed.0) == first && trial.plan.diagnosis != Diagnosis::None)
-            && let Some(failure) = trial.diagnose(index, outcome.clone())?
-        {
-            trial.remember(
-                index,
-                &Outcome {
-                    message: failure.in_full(),
-                    ..outcome
-                },
-            )?;
-            submission.tests[index].message = failure.in_full();
-            (submission.kept, submission.failure) = (failure.kept.clone(), Some(failure));
-        }
-        if let Some(index) = first.filter(|_| submission.message.is_empty()) {
-            submission.message = submission.tests[index].message.clone();
-        }
-        submission.void_scores_if_judge_failed();
-        Ok(submission)
-    }
-}
-
-impl graded::Examiner for Record<'_> {
-    fn examine(&mut self, tests: Range<usize>, stops: bool) -> Result<&[TestResult]> {
-        if self.trial.plan.extent != Extent::All {
-            let judged = self.judge_tests(tests.clone(), |verdict| stops && verdict.is_failure());
-            self.was_cut_short = judged.is_err();
-            judged?;
-        }
-        Ok(&self.submission.tests[tests])
-    }
-
-    fn ask_grader(&mut self, flags: &[String], lines: String) -> Result<String> {
-        self.trial.bench.ask_grader(flags, lines)
     }
 }

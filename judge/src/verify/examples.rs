@@ -4,7 +4,7 @@ use super::promise::{Finding, compare};
 use super::{Checked, Verification};
 use crate::bench::Bench;
 use crate::error::Result;
-use crate::event::Submission;
+use crate::event::{Submission, TestResult};
 use crate::executor::CLEARLY_TOO_SLOW;
 use crate::problem::{Example, Promise, Scoring};
 use crate::program::{Built, Program};
@@ -82,10 +82,7 @@ pub fn check(
         let holds = |submission: &Submission| {
             submission.name == program.name
                 && submission.most_cpu() <= bench.rules.limits.cpu
-                && !matches!(
-                    compare(problem, submission, promise),
-                    Finding::Broken(_) | Finding::Unmet(_)
-                )
+                && compare(problem, submission, promise).is_kept()
         };
         match timed.iter().position(holds) {
             Some(at) => record(bench, timed.swap_remove(at), promise, verification),
@@ -100,13 +97,29 @@ pub fn check(
         {
             submission = run::judge(bench, program, plan(Extent::All), notebook)?;
         }
-        let is_off = matches!(
-            compare(problem, &submission, promise),
-            Finding::Broken(_) | Finding::Unmet(_)
+        let (name, is_kept) = (
+            &program.name,
+            compare(problem, &submission, promise).is_kept(),
         );
-        if is_off && promise.may_take_longer && submission.count(Verdict::TimeLimitExceeded) > 0 {
-            submission =
-                with_more_time(bench, program, promise, verification)?.unwrap_or(submission);
+        // As problemtools allows a legacy submission that is not there to be fast.
+        if !is_kept && promise.may_take_longer && submission.count(Verdict::TimeLimitExceeded) > 0 {
+            let (slower, limit) = with_margin(bench, program)?;
+            if compare(problem, &slower, promise).is_kept() {
+                verification.warnings.push(format!(
+                    "{name} gets its verdict only with more time, {limit}"
+                ));
+                submission = slower;
+            }
+        } else if is_kept
+            && must_time_out(&submission, promise)
+            && problem.timing.margin > CLEARLY_TOO_SLOW
+        {
+            let (slower, limit) = with_margin(bench, program)?;
+            if slower.verdict == Verdict::Accepted {
+                verification.warnings.push(format!(
+                    "{name} passes in {limit}, within the package's safety margin"
+                ));
+            }
         }
         record(bench, submission, promise, verification);
         Ok(())
@@ -139,13 +152,16 @@ pub fn check(
     Ok(())
 }
 
-/// As problemtools allows a legacy submission that is not there to be fast.
-fn with_more_time(
-    bench: Bench,
-    program: &Program,
-    promise: &Promise,
-    verification: &mut Verification,
-) -> Result<Option<Submission>> {
+/// One that waits for ever is beyond any margin.
+fn must_time_out(submission: &Submission, promise: &Promise) -> bool {
+    let has_computed =
+        |test: &TestResult| test.verdict == Verdict::TimeLimitExceeded && test.cpu > test.wall / 4;
+    promise.expected() == [Verdict::TimeLimitExceeded]
+        && submission.first_failure().is_some_and(has_computed)
+}
+
+/// Judges it again with the time limit raised by the package's safety margin.
+fn with_margin(bench: Bench, program: &Program) -> Result<(Submission, String)> {
     let limit = bench.rules.limits.cpu.mul_f64(bench.problem.timing.margin);
     let (rules, plan) = (
         &bench.rules.with_time_limit(limit),
@@ -160,18 +176,7 @@ fn with_more_time(
         plan,
         &Notebook::default(),
     )?;
-    if matches!(
-        compare(bench.problem, &submission, promise),
-        Finding::Broken(_) | Finding::Unmet(_)
-    ) {
-        return Ok(None);
-    }
-    verification.warnings.push(format!(
-        "{} gets its verdict only with more time, {}",
-        program.name,
-        units::time(limit)
-    ));
-    Ok(Some(submission))
+    Ok((submission, units::time(limit)))
 }
 
 fn record(

@@ -17,6 +17,12 @@ pub enum Finding {
     Broken(String),
 }
 
+impl Finding {
+    pub fn is_kept(&self) -> bool {
+        matches!(self, Self::Kept | Self::Doubtful(_))
+    }
+}
+
 pub fn compare(problem: &Problem, submission: &Submission, promise: &Promise) -> Finding {
     let review = Review {
         problem,
@@ -27,9 +33,7 @@ pub fn compare(problem: &Problem, submission: &Submission, promise: &Promise) ->
         .terms
         .iter()
         .map(|term| match review.verdicts(term) {
-            kept @ (Finding::Kept | Finding::Doubtful(_)) => {
-                kept.max(review.score(term)).max(review.message(term))
-            }
+            kept if kept.is_kept() => kept.max(review.score(term)).max(review.message(term)),
             unkept => unkept,
         });
     findings.max().unwrap_or(Finding::Kept)

@@ -6,6 +6,7 @@ mod examples;
 mod globs;
 mod limits;
 mod scoring;
+mod tags;
 mod yaml;
 
 use serde_json::Value;

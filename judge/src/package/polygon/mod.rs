@@ -1,5 +1,6 @@
 //! Polygon's packages, full and standard.
 
+mod groups;
 mod programs;
 mod testset;
 mod xml;

@@ -1,27 +1,17 @@
 //! A package's tests and their groups.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::path::Path;
 
 use tumble_problems::{MAX_SIZE, Request};
 
 use super::Package;
+use super::groups::MOST_POINTS;
 use super::xml::Element;
 use crate::blob::{Cleaning, Data};
 use crate::error::Result;
-use crate::problem::{
-    Extras, Group, Helper, Payment, Probe, Problem, Recipe, Source, Test, scratch_file_name,
-};
+use crate::problem::{Extras, Helper, Probe, Problem, Recipe, Source, Test, scratch_file_name};
 use crate::text::{escape, quote};
-
-const MOST_POINTS: f64 = 1e9;
-
-/// A group, before its place in the order is known.
-struct Draft<'a> {
-    name: &'a str,
-    element: Option<Element<'a>>,
-    tests: Vec<Test>,
-}
 
 impl<'a> Package<'a> {
     pub(super) fn add_tests(&self, problem: &mut Problem) -> Result<()> {
@@ -180,69 +170,6 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// With points, tests go group by group, and a group after those that it depends on.
-    fn add_groups(&self, tests: Vec<(&'a str, Test)>, problem: &mut Problem) -> Result<()> {
-        let elements: HashMap<_, _> = self
-            .testset
-            .all("groups/group")
-            .into_iter()
-            .filter_map(|group| Some((group.attribute("name")?, group)))
-            .collect();
-        let has_points = tests.iter().any(|test| test.1.points > Some(0.0))
-            || elements.values().any(|group| {
-                group
-                    .number("points", 0.0, MOST_POINTS)
-                    .is_ok_and(|points| points > Some(0.0))
-            });
-        let (mut drafts, mut positions) = (Vec::<Draft>::new(), HashMap::new());
-        for (name, test) in tests {
-            let known = positions
-                .get(name)
-                .copied()
-                .filter(|at| has_points || at + 1 == drafts.len());
-            let position = known.unwrap_or_else(|| {
-                drafts.push(Draft {
-                    name,
-                    element: elements.get(name).copied(),
-                    tests: Vec::new(),
-                });
-                drafts.len() - 1
-            });
-            positions.insert(name, position);
-            drafts[position].tests.push(test);
-        }
-        let needs = |draft: &Draft<'a>| {
-            let all = draft
-                .element
-                .filter(|_| has_points)
-                .map(|group| group.all("dependencies/dependency"))
-                .unwrap_or_default();
-            all.into_iter()
-                .filter_map(|needed| needed.attribute("group"))
-                .filter(|name| positions.contains_key(name))
-                .collect::<Vec<_>>()
-        };
-        let (mut placed, mut drafts) = (HashMap::new(), VecDeque::from(drafts));
-        while !drafts.is_empty() {
-            let ready = drafts
-                .iter()
-                .position(|draft| needs(draft).iter().all(|name| placed.contains_key(name)));
-            let circle = || {
-                self.testset
-                    .mistake("its groups depend on each other in a circle".into())
-            };
-            let draft = ready.and_then(|at| drafts.remove(at)).ok_or_else(circle)?;
-            let group = Group {
-                name: escape(draft.name),
-                depends: needs(&draft).iter().map(|name| placed[name]).collect(),
-                ..Group::default()
-            };
-            placed.insert(draft.name, problem.groups.len());
-            add_group(problem, group, draft, has_points)?;
-        }
-        Ok(())
-    }
-
     /// The validator's and the checker's own tests.
     pub(super) fn add_probes(&self, problem: &mut Problem) -> Result<()> {
         for (path, has_outputs) in [
@@ -292,36 +219,4 @@ impl<'a> Package<'a> {
         }
         Ok(())
     }
-}
-
-fn add_group(
-    problem: &mut Problem,
-    mut group: Group,
-    mut draft: Draft,
-    has_points: bool,
-) -> Result<()> {
-    let stated = draft
-        .element
-        .map(|element| element.number("points", 0.0, MOST_POINTS))
-        .transpose()?
-        .flatten();
-    let on_tests: f64 = draft.tests.iter().filter_map(|test| test.points).sum();
-    if draft
-        .element
-        .and_then(|element| element.attribute("points-policy"))
-        != Some("complete-group")
-    {
-        group.payment = Payment::Each;
-    }
-    group.points = has_points.then_some(if on_tests > 0.0 {
-        on_tests
-    } else {
-        stated.unwrap_or(0.0)
-    });
-    // Where only the group has points, its tests share them.
-    for test in &mut draft.tests {
-        test.points = (on_tests > 0.0).then_some(test.points.unwrap_or(0.0));
-    }
-    problem.add_group(group, draft.tests.into_iter());
-    Ok(())
 }

@@ -128,7 +128,7 @@ fn a_tag_in_the_source_counts_outside_the_classic_folders() {
 }
 
 #[test]
-fn a_legacy_wrong_answer_may_use_the_safety_margin() {
+fn the_safety_margin_excuses_a_slow_wrong_answer_and_exposes_a_near_miss() {
     let place = package(
         &format!("{QUICK}  time_safety_margin: 10"),
         &[("secret/1", "1", "1")],
@@ -141,4 +141,12 @@ fn a_legacy_wrong_answer_may_use_the_safety_margin() {
         .judge("verify -p tests")
         .exits(0)
         .says("only with more time");
+    place.write_c(
+        "tests/submissions/time_limit_exceeded/near.c",
+        r#"int main(void) { burn(0.35); puts("1"); }"#,
+    );
+    place
+        .judge("verify -p tests")
+        .exits(0)
+        .says("near.c passes in 2 s");
 }
