@@ -12,8 +12,12 @@ const LONGEST_EXTENSION: usize = 12;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Folder,
-    File { is_executable: bool },
+    File {
+        is_executable: bool,
+    },
     Link,
+    /// A link whose target is not kept.
+    DeadLink,
 }
 
 #[derive(Debug, Clone)]

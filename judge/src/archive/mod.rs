@@ -25,6 +25,8 @@ use layout::{Item, Kind};
 pub const MOST_BYTES: u64 = 8 << 30;
 pub const MOST_FILES: usize = 200_000;
 const LONGEST_LINK: u64 = 4000;
+/// No file that is unpacked has such a name.
+const NOWHERE: &str = "._nowhere";
 const METHODS: [CompressionMethod; 6] = [
     CompressionMethod::STORE,
     CompressionMethod::DEFLATE,
@@ -39,6 +41,16 @@ const METHODS: [CompressionMethod; 6] = [
 pub struct Limits {
     pub bytes: u64,
     pub files: usize,
+    /// Otherwise every link is made to lead nowhere, and none is a reason to refuse the archive.
+    pub keeps_links: bool,
+}
+
+impl Limits {
+    pub const WIDEST: Self = Self {
+        bytes: MOST_BYTES,
+        files: MOST_FILES,
+        keeps_links: true,
+    };
 }
 
 pub struct Unpacked {
@@ -84,11 +96,7 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 pub fn unpack(zip: &Path, store: &Store) -> Result<Unpacked> {
-    let limits = Limits {
-        bytes: MOST_BYTES,
-        files: MOST_FILES,
-    };
-    unpack_within(zip, &escape_path(zip), limits, store)
+    unpack_within(zip, &escape_path(zip), Limits::WIDEST, store)
 }
 
 /// Messages call the archive `name`.
@@ -124,7 +132,9 @@ fn extract(file: File, limits: Limits, folder: &Path) -> Result<(), Fault> {
     let items = layout::place(list(&archive, &names, limits)?).map_err(Fault::Archive)?;
     let mut targets = Vec::new();
     for item in &items {
-        if item.kind == Kind::Link {
+        if item.kind == Kind::DeadLink {
+            targets.push((&item.path[..], NOWHERE.into()));
+        } else if item.kind == Kind::Link {
             let mut target = Vec::new();
             copy(&mut archive, item, &mut target)?;
             targets.push((&item.path[..], layout::target(&names.decode(&target))));
@@ -177,6 +187,7 @@ fn list(archive: &Archive, names: &CodePage, limits: Limits) -> Result<Vec<Item>
         let path = names.decode(entry.name_raw());
         let kind = match entry.unix_mode().unwrap_or(0) {
             _ if path.ends_with(['/', '\\']) => Kind::Folder,
+            _ if entry.is_symlink() && !limits.keeps_links => Kind::DeadLink,
             _ if entry.is_symlink() && entry.size() <= LONGEST_LINK => Kind::Link,
             mode if mode & libc::S_IFMT == libc::S_IFDIR && entry.size() == 0 => Kind::Folder,
             mode => Kind::File {

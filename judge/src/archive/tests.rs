@@ -12,6 +12,7 @@ use super::*;
 const ROOMY: Limits = Limits {
     bytes: 1 << 20,
     files: 100,
+    keeps_links: true,
 };
 
 /// Content that starts with `-> ` makes a link, and with `#!` an executable.

@@ -152,7 +152,12 @@ impl<'a> Index<'a> {
     fn of(people: &'a [Person]) -> Self {
         let [mut by_text, mut by_name, mut by_id] = [(); 3].map(|()| HashMap::<_, People>::new());
         for (at, person) in people.iter().enumerate() {
-            for text in person.ids.iter().chain([&person.name]) {
+            for text in person
+                .ids
+                .iter()
+                .chain(&person.aliases)
+                .chain([&person.name])
+            {
                 by_text.entry(text.to_lowercase()).or_default().insert(at);
             }
             for spelling in spellings(&person.name) {

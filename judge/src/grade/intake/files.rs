@@ -18,9 +18,11 @@ pub const LARGEST_PROGRAM: u64 = 8 * MIB;
 const EACH_ZIP: Limits = Limits {
     bytes: 256 * MIB,
     files: MOST_FILES,
+    keeps_links: false,
 };
 const MOST_FILES: usize = 10_000;
 const MOST_ZIPS: usize = 30;
+const MOST_TROUBLES: usize = 5;
 const DEEPEST_ZIP: usize = 3;
 /// Editors and build tools put sources of their own in these.
 const TOOL_FOLDERS: [&str; 5] = [
@@ -105,13 +107,30 @@ impl Files {
                 shown: item.shown.clone(),
                 name: item.own_name.clone(),
             };
-            match item.path.is_dir() {
-                true => files.add_folder(&item.path, &file, 0, store)?,
-                false => files.add(file, 0, store)?,
+            if item.path.is_symlink() {
+                files.pass_over_link(item.shown.rsplit('/').next().unwrap_or_default());
+            } else if item.path.is_dir() {
+                files.add_folder(&item.path, &file, 0, store)?;
+            } else {
+                files.add(file, 0, store)?;
             }
         }
         files.all.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(files)
+    }
+
+    /// A link could lead to the answers, or to someone else's work.
+    fn pass_over_link(&mut self, name: &str) {
+        self.complain(format!(
+            "{} is a link, and links are not followed",
+            listed([name])
+        ));
+    }
+
+    fn complain(&mut self, trouble: String) {
+        if self.troubles.len() < MOST_TROUBLES {
+            self.troubles.push(trouble);
+        }
     }
 
     fn add(&mut self, file: File, depth: usize, store: &Store) -> Result<()> {
@@ -121,7 +140,7 @@ impl Files {
         }
         let name = listed(file.shown.rsplit('/').next());
         if depth == DEEPEST_ZIP || self.unpacked.len() == MOST_ZIPS {
-            self.troubles.push(format!(
+            self.complain(format!(
                 "{name} was not opened: the limits are {MOST_ZIPS} zips, {DEEPEST_ZIP} deep"
             ));
             return Ok(());
@@ -136,7 +155,7 @@ impl Files {
                 self.add_folder(&root, &file, depth + 1, store)
             }
             Err(Error::Usage(trouble)) => {
-                self.troubles.push(trouble);
+                self.complain(trouble);
                 Ok(())
             }
             Err(error) => Err(error),
@@ -151,22 +170,19 @@ impl Files {
         for entry in entries.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
             if self.all.len() >= MOST_FILES {
                 let limit = units::count(MOST_FILES, "file");
-                self.troubles.push(format!("only {limit} were looked at"));
+                self.complain(format!("only {limit} were looked at"));
                 break;
             }
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(cause) => {
-                    self.troubles
-                        .push(escape(format!("cannot list {}: {cause}", of.shown)));
+                    self.complain(escape(format!("cannot list {}: {cause}", of.shown)));
                     continue;
                 }
             };
             let inner = name_of(entry.relative_path().as_os_str());
-            // A link could lead to the answers, or to someone else's work.
             if entry.file_type().is_symlink() {
-                let name = listed([inner]);
-                (self.troubles).push(format!("{name} is a link, and links are not followed"));
+                self.pass_over_link(&inner);
             } else if entry.file_type().is_file() {
                 let file = File {
                     path: entry.into_path(),

@@ -36,6 +36,7 @@ pub struct Person {
     pub name: String,
     /// The best first.
     pub ids: Vec<String>,
+    pub aliases: Vec<String>,
     /// The number in Moodle's "Participant 40213", or Canvas's ID: what their downloads use.
     pub system_id: Option<String>,
     pub cells: Vec<String>,
@@ -50,6 +51,8 @@ enum Role {
     Mail,
     /// Old grades must not go back into the course system with the new.
     Dropped,
+    /// An unknown column in which no two people are alike, such as their handles.
+    Alias,
     Other,
 }
 
@@ -91,6 +94,16 @@ impl Roster {
         if roles.contains(&Role::FirstName) && !roles.contains(&Role::LastName) {
             let names = roles.iter_mut().filter(|role| **role == Role::Name);
             names.for_each(|role| *role = Role::LastName);
+        }
+        for (column, role) in roles
+            .iter_mut()
+            .enumerate()
+            .filter(|one| *one.1 == Role::Other)
+        {
+            let values: HashSet<&String> = rows.iter().map(|row| &row[column]).collect();
+            if values.len() == rows.len() {
+                *role = Role::Alias;
+            }
         }
         let is_moodle = roles.first() == Some(&Role::Id)
             && (headings[0] == "Identifier" || roles.contains(&Role::Dropped));
@@ -240,6 +253,7 @@ fn person(row: &[String], roles: &[Role], system_id: Option<String>) -> Person {
             .map_or_else(|| halves.join(" "), str::to_owned),
         system_id,
         ids,
+        aliases: cells(Role::Alias).map(str::to_owned).collect(),
         cells: kept(row, roles),
     }
 }

@@ -7,7 +7,7 @@ use super::files::{is_litter, is_other_archive, name_of};
 use super::folding::{extension, fold, stem};
 use super::naming;
 use super::{Chooser, Item, listed};
-use crate::archive::{self, Unpacked};
+use crate::archive::{self, Limits, Unpacked};
 use crate::error::{Context, Error, Result};
 use crate::store::Store;
 use crate::text::escape_path;
@@ -68,7 +68,7 @@ pub fn find(path: &Path, others: &[&Path], chooser: &Chooser, store: &Store) -> 
     let mut entries = if status.is_dir() {
         list(path, &others, chooser)?
     } else if archive::is_zip(path) {
-        found.unpacked.push(archive::unpack(path, store)?);
+        found.unpacked.push(unpack(path, store)?);
         list(&found.unpacked[0].root, &others, chooser)?
     } else {
         return Err(Error::Usage(format!(
@@ -80,7 +80,7 @@ pub fn find(path: &Path, others: &[&Path], chooser: &Chooser, store: &Store) -> 
         let Some(only) = only_container(&entries) else {
             break;
         };
-        let unpacked = (only.kind == Kind::Zip).then(|| archive::unpack(&only.path, store));
+        let unpacked = (only.kind == Kind::Zip).then(|| unpack(&only.path, store));
         let unpacked = unpacked.transpose()?;
         let root = unpacked.as_ref().map_or(&only.path, |zip| &zip.root);
         let inner = list(root, &others, chooser)?;
@@ -96,6 +96,15 @@ pub fn find(path: &Path, others: &[&Path], chooser: &Chooser, store: &Store) -> 
     }
     found.sort_out(entries, &place, chooser);
     Ok(found)
+}
+
+/// One contestant's link must not stop the class.
+fn unpack(zip: &Path, store: &Store) -> Result<Unpacked> {
+    let limits = Limits {
+        keeps_links: false,
+        ..Limits::WIDEST
+    };
+    archive::unpack_within(zip, &escape_path(zip), limits, store)
 }
 
 fn list(folder: &Path, others: &[PathBuf], chooser: &Chooser) -> Result<Vec<Entry>> {
@@ -123,6 +132,8 @@ fn kind_of(path: &Path, name: &str, chooser: &Chooser) -> Kind {
         || chooser.names_a_problem(stem(name));
     let is_disguised = extension == "txt" && chooser.is_source(stem(name));
     match () {
+        // It gets a row, which says that it was not followed.
+        _ if path.is_symlink() && (path.is_dir() || extension == "zip") => Kind::Source,
         _ if path.is_dir() => Kind::Folder,
         _ if extension == "zip" => Kind::Zip,
         _ if chooser.is_source(name) => Kind::Source,

@@ -184,29 +184,6 @@ fn moodles_downloads_keep_namesakes_apart() {
 }
 
 #[test]
-fn canvas_files_come_together_under_their_own_names() {
-    let place = Place::for_class();
-    let main = r#"#include "add.h"
-        int main(void) { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", add(a, b)); }"#;
-    place
-        .write_c("class/studenta_11_901_sum.c", main)
-        .write("class/studenta_11_902_add.h", "long add(long, long);")
-        .write(
-            "class/studenta_11_903_add.c",
-            "long add(long a, long b) { return a + b; }",
-        )
-        .write_c("class/studentb_LATE_12_904_sum-1.c", SUM)
-        .write("class/studentc_13_text.html", "");
-    let results = place.grade("class -p sum");
-    assert_eq!(
-        results.rows(),
-        ["studenta AC 100", "studentb AC 100", "studentc MISSING 0"]
-    );
-    assert_eq!(results.of("studentb")["contestant_id"], "12");
-    assert_eq!(results.0["contestants"][1]["notes"][0], "late");
-}
-
-#[test]
 fn zips_are_opened_within_limits_and_links_are_not_followed() {
     let place = with_files(&["twice/sum.c"]);
     let nest = |depth| {
@@ -235,32 +212,30 @@ fn zips_are_opened_within_limits_and_links_are_not_followed() {
 }
 
 #[test]
+fn a_link_in_the_class_zip_stops_nobody_and_reaches_nobody() {
+    let place = with_files(&["a.c"]);
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(place.path("all.zip")).unwrap());
+    let options = zip::write::SimpleFileOptions::default();
+    zip.start_file("a/sum.c", options).unwrap();
+    zip.add_symlink("a/env/python", "../../../outside", options)
+        .unwrap();
+    zip.add_symlink("b.c", "a/sum.c", options).unwrap();
+    zip.finish().unwrap();
+    let unfollowed = "b sum: b.c is a link, and links are not followed";
+    assert_eq!(
+        place.matches("all.zip -p sum"),
+        ["a sum: all.zip/a/sum.c", unfollowed]
+    );
+    std::os::unix::fs::symlink("a.c", place.path("class/b.c")).unwrap();
+    assert_eq!(place.matches("class -p sum")[1], unfollowed);
+}
+
+#[test]
 fn the_problem_and_the_results_may_lie_among_the_submissions() {
     let place = Place::for_class();
     place.write_c("a.c", SUM).write_c("b/sum.c", SUM);
     place.grade(". -p sum --out earlier");
     assert_eq!(place.grade(". -p sum/").rows(), ["a AC 100", "b AC 100"]);
-}
-
-#[test]
-fn a_helper_is_compiled_in_and_a_stray_is_not() {
-    let place = Place::for_class();
-    let main = "long add(long, long);\n".to_owned() + &SUM.replace("a + b", "add(a, b)");
-    place
-        .write_c("class/one/mine.c", &main)
-        .write(
-            "class/one/maths.c",
-            "// no main() here\nlong add(long a, long b) { return a + b; }",
-        )
-        .write("class/one/a.c", "half a thought")
-        .write_c(
-            "class/two/sum.c",
-            &("int old(void) { return 0; }\n".to_owned() + &SUM.replace("a + b", "a + b + old()")),
-        )
-        .write("class/two/old.c", "int old(void) { return 1; }");
-    let results = place.grade("class -p sum");
-    assert_eq!(results.rows(), ["one AC 100", "two AC 100"]);
-    assert_eq!(results.of("one")["note"], "judged mine.c, not a.c");
 }
 
 #[test]
@@ -274,32 +249,4 @@ fn a_contestants_files_never_become_tests() {
         .judge("grade sum/class -p sum")
         .exits(2)
         .says("class/a would count as tests");
-}
-
-#[test]
-#[ignore = "needs Python and Java"]
-fn a_program_of_several_files_is_gathered() {
-    let place = Place::for_class();
-    let (add, start) = (
-        "def add(a, b): return a + b",
-        "from adding import add\nprint(add(*map(int, input().split())))",
-    );
-    let java = "public class Sum { public static void main(String[] w) { var s = new java.util.Scanner(System.in);
-        System.out.println(Adder.add(s.nextLong(), s.nextLong())); } }";
-    place
-        .write("class/a/sum.py", start)
-        .write("class/a/adding.py", add)
-        .write("class/a/input.py", "not (python")
-        .write("class/c/src/Scanner2.java", "not java")
-        .write("class/b/sum/main.py", start)
-        .write("class/b/sum/adding.py", add)
-        .write("class/c/src/Sum.java", java)
-        .write(
-            "class/c/src/Adder.java",
-            "class Adder { static long add(long a, long b) { return a + b; } }",
-        );
-    assert_eq!(
-        place.grade("class -p sum").rows(),
-        ["a AC 100", "b AC 100", "c AC 100"]
-    );
 }

@@ -1,6 +1,7 @@
 //! `judge grade`: who gets which row, and what is run again.
 
 pub mod class;
+mod gathering;
 mod matching;
 mod resuming;
 mod rosters;
@@ -8,7 +9,7 @@ mod rosters;
 use class::{Class, NEVER_COMPILES, WRONG_ON_NEGATIVES};
 
 use crate::host::restricted;
-use crate::place::{Place, SUM, assert_mentions};
+use crate::place::{JUDGE, Place, Ran, SUM, assert_mentions};
 
 #[test]
 fn everyone_gets_a_row_and_one_bad_submission_stops_nobody() {
@@ -132,6 +133,29 @@ fn an_imported_interactive_problem_shows_its_dialogue_to_the_teacher_only() {
     );
     assert!(place.read("results/details/wrong.html").contains("840004"));
     assert!(!place.read("results/feedback/wrong.html").contains("840004"));
+}
+
+#[test]
+#[ignore = "needs `script`, for a terminal"]
+fn progress_tells_the_time_left() {
+    let place = Place::for_class();
+    place.write_c(
+        "class/a.c",
+        &SUM.replace("printf", "usleep(600000); printf"),
+    );
+    let line = format!(
+        "{} grade class -p sum -j1 --sandbox none",
+        shlex::try_quote(JUDGE).unwrap()
+    );
+    let ran = Ran::of(
+        place
+            .start("script")
+            .args(["-qec", &line, "/dev/null"])
+            .env("TERM", "xterm"),
+    );
+    ran.exits(0)
+        .says("graded 0 of 1 program, about ")
+        .says(" s left");
 }
 
 #[test]

@@ -52,6 +52,27 @@ fn however_a_roster_was_saved_it_adds_the_absent() {
 }
 
 #[test]
+fn a_folder_may_bear_any_name_that_only_one_row_has() {
+    let place = Place::for_class();
+    for folder in ["s1", "Two Student", "hw-70003", "handle-4", "A"] {
+        place.write(format!("class/{folder}/sum.c"), "");
+    }
+    let roster = "name,id,email,handle,group\nStudent One,70001,s1@example.org,handle-1,A\n\
+        Student Two,70002,,handle-2,B\nStudent Three,70003,,handle-3,B\nStudent Four,70004,,handle-4,B";
+    place.write("roster.csv", roster);
+    assert_eq!(
+        place.matches("class -p sum --roster roster.csv"),
+        [
+            "A sum: class/A/sum.c",
+            "Student Four #70004 sum: class/handle-4/sum.c",
+            "Student One #70001 sum: class/s1/sum.c",
+            "Student Three #70003 sum: class/hw-70003/sum.c",
+            "Student Two #70002 sum: class/Two Student/sum.c",
+        ]
+    );
+}
+
+#[test]
 fn canvas_gets_its_own_columns_back_and_no_old_grades() {
     let place = Place::for_class();
     let roster = "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (55),Current Score\n\
