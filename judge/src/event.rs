@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::diagnose::Failure;
-use crate::evaluate::{Origin, Outcome};
+use crate::evaluate::Outcome;
+use crate::origin::Origin;
 use crate::problem::Credit;
 use crate::score::{GroupResult, Score};
 use crate::verdict::Verdict;
@@ -35,6 +36,8 @@ pub struct Submission {
     pub failure: Option<Failure>,
     /// The folder with that test's files.
     pub kept: Option<PathBuf>,
+    /// For a CE from a worker. Tests have their own.
+    pub origin: Option<Origin>,
 }
 
 /// Gradings store it, so a new field needs a default.

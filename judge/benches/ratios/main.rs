@@ -8,10 +8,12 @@ mod comparing;
 mod compiling;
 mod grading;
 mod lab;
+mod queueing;
 mod solver;
 mod spawning;
 mod specs;
 mod stressing;
+mod talking;
 
 use std::process::ExitCode;
 
@@ -19,7 +21,7 @@ use lab::Lab;
 
 type Section = fn(&mut Lab);
 
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 15] = [
     ("solver", solver::against_published),
     ("spawn", spawning::against_bare_spawn),
     ("rivals", spawning::against_rivals),
@@ -30,8 +32,11 @@ const SECTIONS: [(&str, Section); 12] = [
     ("stress", stressing::dice),
     ("loop", specs::against_shell_loop),
     ("spec", specs::against_printf),
+    ("dialogue", talking::against_bare_pipes),
     ("grade", grading::against_plain_work),
     ("class", grading::at_scale),
+    ("queue", queueing::against_one_machine),
+    ("workers", queueing::at_scale),
 ];
 
 fn main() -> ExitCode {

@@ -48,7 +48,7 @@ impl Helpers {
         let slot = self.slot(helper);
         let build = || match builder.build(slot.program(helper, builder)?, status)? {
             Built::Ready(runnable) => Ok(Arc::from(runnable)),
-            Built::Rejected(said) => {
+            Built::Rejected(said, _) => {
                 let said = escape_lines(said);
                 let start: Vec<&str> = said.lines().take(20).collect();
                 Err(Error::Judge(format!(

@@ -48,7 +48,7 @@ impl Bench<'_> {
         let builder = &self.executor.builder;
         let status = |step: &str| self.progress(&|| format!("{step} {}", escape(&program.name)));
         if let Some(objection) = self.problem.admission.objection_to(program) {
-            return Ok(Built::Rejected(objection.into()));
+            return Ok(Built::rejected(objection));
         }
         let built = self.executor.build(
             self.completed(program)?.as_ref().unwrap_or(program),

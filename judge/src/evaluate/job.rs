@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use super::CheckerProgram;
 use crate::blob::Blob;
 use crate::check::{Checker, Difference};
+use crate::origin::Origin;
 use crate::problem::{Conduct, Credit, Extras, Limits, Problem};
 use crate::program::Runnable;
-use crate::sandbox::{self, Measurement, Tier};
+use crate::sandbox::{self, Measurement};
 use crate::units::MIB;
 use crate::verdict::Verdict;
 
@@ -126,14 +125,6 @@ pub struct Outcome {
     /// Only for a failure.
     pub evidence: Option<Box<Evidence>>,
     pub origin: Option<Origin>,
-}
-
-/// Where a result comes from, if not from this machine.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Origin {
-    pub worker: String,
-    pub compiler: String,
-    pub sandbox: Tier,
 }
 
 /// All that is needed to show and explain a failure.

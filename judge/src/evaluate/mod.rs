@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use checker::{CheckerProgram, Ruling};
 pub use credit::settle;
-pub use job::{DEFAULT_TASKS, Evidence, Job, Origin, Outcome, Rules};
+pub use job::{DEFAULT_TASKS, Evidence, Job, Outcome, Rules};
 
 use self::checker::Case;
 use self::pass::Pass;

@@ -134,12 +134,13 @@ impl Judging<'_> {
 
 fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submission> {
     let (problem, ledger) = (paper.bench.problem, account.ledger);
-    let rejected = |said: String| Submission {
+    let rejected = |(said, origin): (String, _)| Submission {
+        origin,
         hint: crate::diagnose::for_compile_error(said.as_bytes()),
         ..unjudged(problem, Verdict::CompileError, said)
     };
-    if let Some(said) = ledger.finding(&account.job.program, Topic::CompileError)? {
-        return Ok(rejected(said));
+    if let Some(known) = ledger.finding(&account.job.program, Topic::CompileError)? {
+        return Ok(rejected(known));
     }
     let plan = Plan {
         extent: match problem.has_points() {
@@ -160,11 +161,16 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
         Ok(Submission {
             verdict: Verdict::CompileError,
             message,
+            origin,
             ..
         }) => {
             stop_if_asked()?;
-            ledger.keep_finding(&account.job.program, Topic::CompileError, &message)?;
-            Ok(rejected(message))
+            ledger.keep_finding(
+                &account.job.program,
+                Topic::CompileError,
+                &(&message, &origin),
+            )?;
+            Ok(rejected((message, origin)))
         }
         other => other,
     }

@@ -14,6 +14,7 @@ use super::template::Values;
 use super::toolchain::{first_bytes, version_of};
 use super::{Kind, Program};
 use crate::error::{Error, Result};
+use crate::origin::Origin;
 use crate::sandbox::{Jail, Tier};
 use crate::store::{Entry, Key, Store};
 use crate::text::{escape_lines, escape_path};
@@ -21,7 +22,13 @@ use crate::text::{escape_lines, escape_path};
 pub enum Built {
     Ready(Box<Runnable>),
     /// With the compiler's message.
-    Rejected(Vec<u8>),
+    Rejected(Vec<u8>, Option<Origin>),
+}
+
+impl Built {
+    pub fn rejected(said: impl Into<Vec<u8>>) -> Self {
+        Self::Rejected(said.into(), None)
+    }
 }
 
 pub struct Builder {
@@ -82,7 +89,7 @@ impl Builder {
             .transpose()?
         {
             Some(Built::Ready(runnable)) => Ok(Some(runnable)),
-            Some(Built::Rejected(said)) => Err(broken(language, &said)),
+            Some(Built::Rejected(said, _)) => Err(broken(language, &said)),
             None => Ok(None),
         }
     }
@@ -148,13 +155,13 @@ impl Builder {
         };
         Ok(match outcome {
             Ok(_) if sources.needs_class() && sources.class.is_none() => {
-                Built::Rejected("no class has a method `public static void main(String[])`".into())
+                Built::rejected("no class has a method `public static void main(String[])`")
             }
-            Ok(entry) if lacks_executable(language, &entry) => Built::Rejected(
-                "compiling made no executable; is the `main` function or package missing?".into(),
+            Ok(entry) if lacks_executable(language, &entry) => Built::rejected(
+                "compiling made no executable; is the `main` function or package missing?",
             ),
             Ok(entry) => Built::Ready(Box::new(self.runnable(compiler, sources, entry))),
-            Err(said) => Built::Rejected(match renaming(sources) {
+            Err(said) => Built::rejected(match renaming(sources) {
                 Some((staged, own)) if !sources.needs_class() => replace(&said, &staged, &own),
                 _ => said,
             }),

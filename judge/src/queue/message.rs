@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::files::FileId;
 use crate::check::{Checker, Difference};
 use crate::error::{Context, Result};
-use crate::evaluate::Origin;
+use crate::origin::Origin;
 use crate::problem::{Conduct, Credit, Limits, Protocol};
 use crate::sandbox::Measurement;
 use crate::verdict::Verdict;

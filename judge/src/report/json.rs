@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::blob::Blob;
 use crate::error::{Context, Result};
-use crate::evaluate::Origin;
 use crate::event::{Submission, TestResult};
+use crate::origin::Origin;
 use crate::problem::Problem;
 use crate::sandbox::Tier;
 use crate::stress::{Hunt, Shrinking};
@@ -59,6 +59,8 @@ struct SubmissionJson<'a> {
     expected_score: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     files: Option<String>,
+    #[serde(flatten)]
+    origin: Option<&'a Origin>,
     groups: Vec<GroupJson<'a>>,
     tests: Vec<TestJson<'a>>,
 }
@@ -164,6 +166,7 @@ fn submission<'a>(
             .kept
             .as_ref()
             .map(|folder| folder.to_string_lossy().into()),
+        origin: submission.origin.as_ref(),
         groups: groups.collect(),
         tests: submission.tests.iter().map(test).collect(),
     }

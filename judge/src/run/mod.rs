@@ -91,7 +91,7 @@ pub fn explain(bench: Bench, program: &Program, test: usize) -> Result<Option<Fa
         diagnosis: Diagnosis::Brief,
     };
     match bench.build(program)? {
-        Built::Rejected(_) => Ok(None),
+        Built::Rejected(..) => Ok(None),
         built => Trial::new(bench, program, plan)
             .built(Ok(built))
             .keeping_tests(true)
@@ -163,6 +163,7 @@ pub fn unjudged(problem: &Problem, verdict: Verdict, message: String) -> Submiss
         tests,
         failure: None,
         kept: None,
+        origin: None,
     };
     submission.void_scores_if_judge_failed();
     submission

@@ -72,7 +72,10 @@ impl<'a> Trial<'a> {
         let submission = not_run(problem, program, Verdict::Accepted, String::new());
         let judged = Record::fill(self, submission);
         match self.built.get() {
-            Some(Ok(Built::Rejected(said))) => Ok(rejected(problem, program, said)),
+            Some(Ok(Built::Rejected(said, origin))) => Ok(Submission {
+                origin: origin.clone(),
+                ..rejected(problem, program, said)
+            }),
             Some(Err(Error::Judge(cause))) => Ok(not_run(
                 problem,
                 program,

@@ -265,7 +265,7 @@ fn hunt(
     })?;
     let runnable = match built.into_iter().flatten().next().ok_or(Error::Stopped)? {
         Built::Ready(runnable) => runnable,
-        Built::Rejected(said) => {
+        Built::Rejected(said, _) => {
             hunt.rejected = Some(rejected(bench.problem, program, &said));
             return Ok(hunt);
         }

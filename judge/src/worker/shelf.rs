@@ -39,8 +39,8 @@ pub struct Ready {
 /// Why a job cannot go on.
 pub enum Hitch {
     Lacks(FileId),
-    /// With the compiler's message.
-    Rejected(Vec<u8>),
+    /// With the compiler's message, and its version.
+    Rejected(Vec<u8>, String),
     Failed(Error),
     Queue(Trouble),
 }
@@ -120,7 +120,12 @@ impl Shelf {
                     pace: Arc::default(),
                 })
                 .clone()),
-            Built::Rejected(said) => Err(Hitch::Rejected(said)),
+            Built::Rejected(said, _) => {
+                let compiler = program
+                    .language()
+                    .map(|language| builder.version(language).into());
+                Err(Hitch::Rejected(said, compiler.unwrap_or_default()))
+            }
         }
     }
 

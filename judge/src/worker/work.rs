@@ -6,7 +6,8 @@ use super::Worker;
 use super::shelf::{Hitch, Ready};
 use crate::blob::{Blob, Data};
 use crate::error::{Context, Error};
-use crate::evaluate::{CheckerProgram, Evidence, Job, Origin, Outcome, Rules};
+use crate::evaluate::{CheckerProgram, Evidence, Job, Outcome, Rules};
+use crate::origin::Origin;
 use crate::problem::Extras;
 use crate::program::inner_path;
 use crate::queue::files::{self, FileId};
@@ -53,7 +54,7 @@ pub fn answer(
             Err(Hitch::Queue(trouble)) => return Err(trouble),
             Err(Hitch::Failed(Error::Stopped)) => Answer::Returned,
             Err(Hitch::Failed(cause)) => Answer::Failed(work.origin, cause.to_string()),
-            Err(Hitch::Rejected(said)) => {
+            Err(Hitch::Rejected(said, _)) => {
                 let cause = "a program that compiled elsewhere does not compile here; give all machines the same toolchains";
                 Answer::Failed(work.origin, format!("{cause}:\n{}", escape_lines(said)))
             }
@@ -64,7 +65,8 @@ pub fn answer(
 impl Work<'_> {
     fn on(&mut self, task: Task, cancelled: &dyn Fn() -> bool) -> Result<Answer, Hitch> {
         let (ready, test) = match (self.program(task.program), task.test) {
-            (Err(Hitch::Rejected(said)), None) => {
+            (Err(Hitch::Rejected(said, compiler)), None) => {
+                self.origin.compiler = compiler;
                 return Ok(Answer::Built(self.origin.clone(), Some(said)));
             }
             (ready, test) => (ready?, test),

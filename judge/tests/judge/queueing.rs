@@ -74,6 +74,10 @@ impl Lab {
 /// A report less its measurements, and all that tells where it was made.
 fn essence(mut report: Value) -> Value {
     for submission in report["submissions"].as_array_mut().unwrap() {
+        submission
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["worker", "compiler", "sandbox"].contains(&key.as_str()));
         for test in submission["tests"].as_array_mut().unwrap() {
             let keeps = |key: &String| ["name", "verdict", "message"].contains(&key.as_str());
             test.as_object_mut().unwrap().retain(|key, _| keeps(key));
@@ -109,11 +113,15 @@ fn workers_give_the_report_that_one_machine_does() {
         each(&there["submissions"], "verdict"),
         ["WA", "AC", "CE", "RE"]
     );
-    let test = &there["submissions"][1]["tests"][0];
-    assert!(
-        test["compiler"].as_str().unwrap().contains("cc") && test["worker"].is_string(),
-        "{test}"
-    );
+    for result in [
+        &there["submissions"][1]["tests"][0],
+        &there["submissions"][2],
+    ] {
+        assert!(
+            result["compiler"].as_str().unwrap().contains("cc") && result["worker"].is_string(),
+            "{result}"
+        );
+    }
     assert_eq!(essence(there), essence(here));
 }
 

@@ -25,16 +25,17 @@ impl Remote {
             program: packing.program(&runnable, &program.name)?,
             test: None,
         };
-        let complaint = self.perform(
-            // Last, so that programs which have begun are finished first.
-            &packing.errand(task, &runnable, u64::MAX),
-            &interrupt::requested,
-            |answer, _| match answer {
-                Answer::Built(_, complaint) => Ok(Some(complaint)),
+        // Last, so that programs which have begun are finished first.
+        let errand = packing.errand(task, &runnable, u64::MAX);
+        let (origin, complaint) =
+            self.perform(&errand, &interrupt::requested, |answer, _| match answer {
+                Answer::Built(origin, complaint) => Ok(Some((origin, complaint))),
                 other => Err(failure(other).into()),
-            },
-        )?;
-        Ok(complaint.map_or_else(|| Built::Ready(Box::new(runnable)), Built::Rejected))
+            })?;
+        Ok(match complaint {
+            Some(said) => Built::Rejected(said, Some(origin)),
+            None => Built::Ready(Box::new(runnable)),
+        })
     }
 
     pub fn judge(&self, job: &Job, rank: u64, cancelled: &dyn Fn() -> bool) -> Result<Outcome> {

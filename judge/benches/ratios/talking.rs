@@ -1,0 +1,42 @@
+//! A long dialogue, against the same two programs on bare pipes.
+
+use crate::lab::{Lab, Target};
+
+const EXCHANGES: u32 = 100_000;
+
+const ASKER: &str = r#"#include <stdio.h>
+int main(int count, char **arguments) {
+    int exchanges, reply;
+    if (count < 2 || fscanf(fopen(arguments[1], "r"), "%d", &exchanges) != 1) return 3;
+    for (int i = 1; i <= exchanges; i++) {
+        printf("%d\n", i);
+        fflush(stdout);
+        if (scanf("%d", &reply) != 1 || reply != i + 1) return 1;
+    }
+    puts("0");
+}"#;
+
+const ANSWERER: &str = r#"#include <stdio.h>
+int main(void) {
+    for (int n; scanf("%d", &n) == 1 && n; fflush(stdout)) printf("%d\n", n + 1);
+}"#;
+
+pub fn against_bare_pipes(lab: &mut Lab) {
+    lab.write("talk/1.in", format!("{EXCHANGES}\n"));
+    for (name, text) in [("asker", ASKER), ("answerer", ANSWERER)] {
+        lab.write(&format!("{name}.c"), text);
+        lab.run(&format!("cc -O2 -static {name}.c -o {name}"), 0);
+    }
+    lab.run("mkfifo back", 0);
+    let lines = [
+        "sh -c './answerer < back | ./asker talk/1.in > back'",
+        "judge run answerer.c -p talk --interactor asker.c",
+    ];
+    let [bare, judge] = lab.race(9, lines);
+    lab.ratio(
+        "100,000 exchanges: judge / two programs on bare pipes",
+        judge,
+        bare,
+        Target::AtMost(1.5),
+    );
+}
