@@ -92,7 +92,11 @@ impl Helpers {
 impl Slot {
     fn program(&self, helper: &Helper, builder: &Builder) -> Result<&Program> {
         let read = || match &helper.bundle {
-            Some(bundle) => Program::of_bundle(bundle, &builder.languages),
+            Some(bundle) => Program::of_bundle(
+                bundle,
+                &builder.languages,
+                bundle.prefers_pypy && builder.has_language("pypy"),
+            ),
             None if helper.is_command() => {
                 Program::command(&split(helper).0, None, &builder.languages)
             }

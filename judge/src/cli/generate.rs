@@ -80,7 +80,10 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let bench = setup.bench(&events)?;
         let folder = match (&args.out, seed) {
             (Some(folder), _) => folder.clone(),
-            (None, None) => package::testcases_folder(problem),
+            (None, None) => {
+                package::require_room_for_tests(problem, "--out DIR")?;
+                package::testcases_folder(problem)
+            }
             (None, Some(seed)) if problem.tests.len() == 1 && !args.check => {
                 return print_one(bench, watcher, seed, as_json);
             }

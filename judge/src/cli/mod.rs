@@ -85,12 +85,37 @@ impl Status {
 }
 
 pub fn main() -> ExitCode {
+    if let Err(error) = refuse_stray_url() {
+        return ExitCode::from(report(error, false) as u8);
+    }
     let Cli { command, json } = Cli::parse();
     // A bug of ours must look like any other failure of ours, and never like a verdict.
     let caught = std::panic::catch_unwind(|| dispatch(command, json));
     let result = caught
         .unwrap_or_else(|_| Err(Error::Judge("the judge has a bug; please report it".into())));
     ExitCode::from(result.unwrap_or_else(|error| report(error, json)) as u8)
+}
+
+/// Any other complaint about it would repeat its password.
+fn refuse_stray_url() -> Result<()> {
+    let words: Vec<String> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into())
+        .take_while(|word| word != "--")
+        .collect();
+    let is_url = |word: &str| {
+        ["redis", "valkey"]
+            .iter()
+            .any(|scheme| word.starts_with(scheme) && word.contains("://"))
+    };
+    match words
+        .windows(2)
+        .any(|pair| is_url(&pair[1]) && pair[0] != "--queue")
+    {
+        true => Err(Error::Usage(
+            "a queue's URL must follow --queue, or be in TUMBLE_QUEUE".into(),
+        )),
+        false => Ok(()),
+    }
 }
 
 fn dispatch(command: Command, json: bool) -> Result<Status> {

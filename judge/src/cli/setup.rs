@@ -119,12 +119,27 @@ impl Setup {
             })),
             event => self.watcher.on(event),
         };
-        let Inference { limit, timed } = infer_time_limit(self.bench(&events)?, afresh)?;
+        let Inference {
+            limit,
+            timed,
+            left_out,
+        } = infer_time_limit(self.bench(&events)?, afresh)?;
         let (limit, reason) = match limit {
-            Some((limit, slowest)) => (limit, format!("inferred from {slowest}")),
+            Some((limit, slowest)) => (
+                limit,
+                format!(
+                    "inferred from {slowest}{}",
+                    match &left_out[..] {
+                        [] => String::new(),
+                        [only] => format!(" ({only} cannot be run here)"),
+                        [first, others @ ..] =>
+                            format!(" ({first} and {} more cannot be run here)", others.len()),
+                    }
+                ),
+            ),
             None => (
                 LIMIT_WITHOUT_EXAMPLES,
-                "since no accepted submission can be run to infer one".into(),
+                "since no accepted submission gives a time to infer one from".into(),
             ),
         };
         self.watcher.note(&format!(

@@ -25,7 +25,6 @@ const SIGNS_OF_A_CRASH: [&str; 8] = [
     ": syntax error near unexpected token",
 ];
 const FEEDBACK: &str = "feedback/";
-const LONGEST_MESSAGE: usize = 1000;
 
 #[derive(Clone)]
 pub struct CheckerProgram {
@@ -69,6 +68,11 @@ impl Ruling {
             next_input: None,
             feedback: Vec::new(),
         }
+    }
+
+    /// Part of a score leaves the rest still to be judged.
+    pub fn is_rejection(&self) -> bool {
+        self.verdict.is_failure() && self.verdict != Verdict::PartlyCorrect
     }
 
     pub fn accepted() -> Self {
@@ -143,7 +147,8 @@ impl CheckerProgram {
             .map(Blob::both_ends)
             .collect();
         notes.dedup();
-        let notes = one_line(&notes.join(&b'\n'));
+        let longest = case.rules.conduct.longest_message;
+        let notes = one_line(&notes.join(&b'\n'), longest);
         let mut ruling = ruling.map_err(|fault| {
             let cause = fault.unwrap_or_else(|| reply.trouble());
             let notes = if notes.is_empty() {
@@ -157,7 +162,7 @@ impl CheckerProgram {
                 self.advice(case, reply)
             ))
         })?;
-        let said = || one_line(&[&printed.both_ends()[..], &reply.said].concat());
+        let said = || one_line(&[&printed.both_ends()[..], &reply.said].concat(), longest);
         ruling.message = match if notes.is_empty() { said() } else { notes } {
             said if said.is_empty() && ruling.verdict.is_failure() => {
                 format!("the {role} rejects it, and says no more")
@@ -299,9 +304,6 @@ fn number(word: &[u8]) -> Option<f64> {
         .filter(|value: &f64| value.is_finite())
 }
 
-fn one_line(said: &[u8]) -> String {
-    clip(
-        &escape_lines(said.trim_ascii()).replace('\n', " "),
-        LONGEST_MESSAGE,
-    )
+fn one_line(said: &[u8], longest: usize) -> String {
+    clip(&escape_lines(said.trim_ascii()).replace('\n', " "), longest)
 }

@@ -1,32 +1,38 @@
 //! What a checker's score means for one test. Groups that share a test may differ in that.
 
 use crate::event::TestResult;
-use crate::problem::{Credit, CreditRule};
-use crate::score::rounded;
+use crate::problem::{Credit, CreditRule, Problem};
+use crate::score::{self, rounded};
 use crate::verdict::Verdict;
 
-pub fn settle(result: &mut TestResult, rule: CreditRule, worth: f64) {
+pub fn settle(result: &mut TestResult, problem: &Problem, test: usize) {
     if result.verdict != Verdict::Accepted {
         return;
     }
+    let (rule, worth) = (problem.tests[test].credit_rule, score::worth(problem, test));
     let fault = match (rule, result.credit) {
         (CreditRule::Ignored, _) => return result.credit = None,
+        (CreditRule::Free, _) => return,
         (CreditRule::Partial, Some(credit)) => {
             let (earned, full) = match credit {
-                Credit::Share(share) => (share, 1.0),
-                Credit::Points(points) => (points, worth),
+                Credit::Share(share) => (rounded(share), 1.0),
+                Credit::Points(points) => (rounded(points), rounded(worth)),
             };
-            if rounded(earned) < rounded(full) {
-                result.verdict = if earned > 0.0 {
-                    Verdict::PartlyCorrect
-                } else {
-                    Verdict::WrongAnswer
-                };
-                if result.message.is_empty() {
-                    result.message = format!("the checker gives it {earned} of {}", rounded(full));
-                }
+            // A group's points may all sit on another of its tests.
+            result.verdict = match earned {
+                ..=0.0 if score::is_paid(problem, test) => Verdict::WrongAnswer,
+                _ if earned < full => Verdict::PartlyCorrect,
+                _ => return result.credit = None,
+            };
+            if result.message.is_empty() {
+                result.message = format!("the checker gives it {earned} of {full}");
             }
             return;
+        }
+        (CreditRule::Required, Some(Credit::Points(points)))
+            if points < 0.0 && worth.is_infinite() =>
+        {
+            format!("gives {points} points")
         }
         (CreditRule::Forbidden, Some(_)) => "wrote a score, which this test does not take".into(),
         (CreditRule::Required, None | Some(Credit::Share(_))) => {

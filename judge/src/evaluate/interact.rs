@@ -17,13 +17,14 @@ use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::problem::Protocol;
 use crate::sandbox::{Exit, Limits, Pipes, Stop};
-use crate::verdict::Verdict;
 
 /// Listening in doubles the cost of a message. After so many, the pass starts over without.
 const MOST_OVERHEARD: u64 = 2000;
 /// The interactor's time to reject what a program said before it crashed. Without that, a race
 /// would choose between WA and RE.
 const LAST_WORDS: Duration = Duration::from_millis(50);
+/// The exit code by which testlib blames the problem itself.
+const TESTLIB_FAIL: i32 = 3;
 const LOOK_EVERY: Duration = Duration::from_millis(5);
 /// The sandbox gives back up to four times the wall limit for queueing.
 const LONGEST_RUN_IN_WALL_LIMITS: u32 = 5;
@@ -46,6 +47,8 @@ struct Hearing {
     cpu: Duration,
     /// What testlib's interactors write for the checker.
     output: Blob,
+    /// If it fell over the end of its input, that is no JE. ICPC's protocol allows no such thing.
+    is_excused: bool,
 }
 
 struct Dialogue<'a, 'j> {
@@ -152,20 +155,29 @@ impl<'j> Dialogue<'_, 'j> {
             let ruling = interactor
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            let (run, ruling) = (run?, ruling?);
+            let (run, output) = (run?, signals.hearing.get().and_then(Option::as_ref));
             let failure = broken_rule(job, &run, signals.unread_bytes.load(Relaxed));
-            let ruling = match failure {
-                Some(_)
-                    if interactor_ended_first
-                        && is_rejection(&ruling)
-                        && !job.has_outstayed(&run) =>
+            let is_late = !interactor_ended_first;
+            let ruling = match (failure, ruling) {
+                (Some(_), Ok(ruling))
+                    if !is_late && ruling.is_rejection() && !job.has_outstayed(&run) =>
                 {
                     ruling
                 }
-                Some(failure) => Ruling::of(failure),
-                None => ruling,
+                (Some(failure), Ok(_)) => Ruling::of(failure),
+                (Some(failure), Err(_))
+                    if is_late && output.is_some_and(|hearing| hearing.is_excused) =>
+                {
+                    Ruling::of(failure)
+                }
+                (Some((verdict, message)), Err(Error::Judge(cause))) if is_late => {
+                    let advice = "an interactor must expect its input to end";
+                    return Err(Error::Judge(format!(
+                        "{cause}\nBefore that, the program got {verdict} ({message}); {advice}."
+                    )));
+                }
+                (_, ruling) => ruling?,
             };
-            let output = signals.hearing.get().and_then(Option::as_ref);
             let output = output
                 .map(|hearing| hearing.output.clone())
                 .unwrap_or_default();
@@ -202,6 +214,9 @@ impl<'j> Dialogue<'_, 'j> {
         let hearing = reply.as_ref().map(|reply| Hearing {
             cpu: reply.run.cpu,
             output: reply.output.clone(),
+            is_excused: is_testlib
+                && reply.run.stop.is_none()
+                && reply.code() != Some(TESTLIB_FAIL),
         });
         let _ = signals.hearing.set(hearing.ok());
         waiting.unpark();
@@ -209,7 +224,7 @@ impl<'j> Dialogue<'_, 'j> {
             self.interactor
                 .ruling("interactor", self.case, &reply, &Blob::default())
         });
-        if ruling.as_ref().map_or(true, is_rejection) {
+        if ruling.as_ref().map_or(true, Ruling::is_rejection) {
             signals.stop_program.store(true, Relaxed);
         }
         drop(keeper);
@@ -223,11 +238,6 @@ impl<'j> Dialogue<'_, 'j> {
         }
         ruling
     }
-}
-
-/// Part of a score still leaves the program to end well.
-fn is_rejection(ruling: &Ruling) -> bool {
-    ruling.verdict.is_failure() && ruling.verdict != Verdict::PartlyCorrect
 }
 
 fn overhear(job: &Job, signals: &Signals, record: &Mutex<Transcript>, side: Side, bytes: &[u8]) {

@@ -89,7 +89,7 @@ fn play(job: &Job, is_checked: bool, cancelled: Cancelled) -> Result<(Outcome, B
         memory_bytes = memory_bytes.max(pass.run.peak_memory_bytes);
 
         let mut ruling = match pass.ruling.take() {
-            Some(ruling) if ruling.verdict.is_failure() || !is_chain => ruling,
+            Some(ruling) if ruling.is_rejection() || !is_chain => ruling,
             _ if is_chain && number < passes => Ruling {
                 next_input: Some(pass.output.clone()),
                 ..Ruling::accepted()
@@ -99,12 +99,11 @@ fn play(job: &Job, is_checked: bool, cancelled: Cancelled) -> Result<(Outcome, B
             interactors => {
                 let input = if is_chain { &job.input } else { &input };
                 let ruling = check_output(&Case { input, ..case }, &pass.output, cancelled)?;
-                Ruling {
-                    credit: ruling
-                        .credit
-                        .or(interactors.and_then(|ruling| ruling.credit)),
-                    ..ruling
-                }
+                // The interactor's score stands if the checker has nothing to add.
+                let adds_nothing = ruling.verdict == Verdict::Accepted && ruling.credit.is_none();
+                interactors
+                    .filter(|earlier| adds_nothing && earlier.credit.is_some())
+                    .unwrap_or(ruling)
             }
         };
         if let Some(next) = ruling.next_input.take() {

@@ -107,10 +107,32 @@ impl Executor {
 
     /// With workers, a language that this machine has is worth waiting for.
     pub fn require_toolchain(&self, program: &Program) -> Result<()> {
-        match self.remote.as_ref().zip(program.language()) {
-            Some((remote, language)) if remote.has_language(&language.name) => Ok(()),
-            _ => self.builder.require_toolchain(program),
+        match (
+            self.builder.require_toolchain(program),
+            &self.remote,
+            program.language(),
+        ) {
+            (Err(_), Some(remote), Some(language)) => match remote.has_language(&language.name)? {
+                true => Ok(()),
+                false => Err(Error::Judge(format!(
+                    "neither a worker nor this machine has {}",
+                    language.title
+                ))),
+            },
+            (here, ..) => here,
         }
+    }
+
+    /// Whether programs are judged where the language is installed.
+    pub fn has_language(&self, name: &str) -> Result<bool> {
+        self.remote.as_ref().map_or_else(
+            || Ok(self.builder.has_language(name)),
+            |remote| remote.has_language(name),
+        )
+    }
+
+    pub fn has_workers(&self) -> bool {
+        self.remote.is_some()
     }
 
     pub fn map<I: Sync, T: Send>(

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 use self::commit::{commit, refuse_losses};
 use crate::bench::Bench;
 use crate::blob::{Blob, Cleaning, Data};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::interrupt;
 use crate::package::manifest::{self, Manifest};
 use crate::problem::{Recipe, Source, Test};
@@ -81,7 +81,12 @@ pub fn generate(bench: Bench, folder: &Path, seed: Option<u64>, intent: Intent) 
         .iter()
         .filter(|test| test.recipe.is_some())
         .collect();
-    if tests.is_empty() {
+    if tests.is_empty() && problem.is_imported {
+        let place = problem.place();
+        return Err(Error::Usage(format!(
+            "the package {place} holds all of its tests; for fresh ones, give --random N and --spec or --generator"
+        )));
+    } else if tests.is_empty() {
         return Err(problem.lacks(
             "group of tests to generate",
             "[[group]] in problem.toml, or ask for --random N",

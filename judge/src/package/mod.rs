@@ -167,3 +167,17 @@ pub fn testcases_folder(problem: &Problem) -> PathBuf {
         None => Path::new(TESTCASES).join(Path::new(&problem.id).file_stem().unwrap_or_default()),
     }
 }
+
+/// A package is never written to, unless the user names a place in it.
+pub fn require_room_for_tests(problem: &Problem, flag: &str) -> Result<()> {
+    let places = Path::new(&problem.id)
+        .canonicalize()
+        .ok()
+        .zip(std::env::current_dir().ok());
+    match problem.is_imported && places.is_some_and(|(package, here)| here.starts_with(package)) {
+        true => Err(Error::Usage(format!(
+            "the current folder is within the package; say where the files go with {flag}"
+        ))),
+        false => Ok(()),
+    }
+}

@@ -43,6 +43,8 @@ pub struct Conduct {
     pub forbids_files: bool,
     /// Towards the output limit.
     pub counts_stderr: bool,
+    /// In columns, of what a checker says.
+    pub longest_message: usize,
 }
 
 impl Conduct {
@@ -57,6 +59,7 @@ impl Default for Conduct {
             checking_time: Duration::from_secs(30),
             forbids_files: false,
             counts_stderr: false,
+            longest_message: 1000,
         }
     }
 }

@@ -140,6 +140,11 @@ impl Problem {
         }
     }
 
+    pub fn group_of(&self, test: usize) -> Option<&Group> {
+        self.groups
+            .get(self.groups.partition_point(|group| group.tests.end <= test))
+    }
+
     pub fn has_points(&self) -> bool {
         match &self.scoring {
             Scoring::Graded(grading) => grading.is_scored,

@@ -77,9 +77,11 @@ pub enum Credit {
 /// What a test's group makes of a checker's score.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum CreditRule {
-    /// Less than the test is worth makes it PC.
+    /// Less than the test is worth makes it PC, and more gives no more.
     #[default]
     Partial,
+    /// Any score, or none, is passed on to a grader.
+    Free,
     Ignored,
     Forbidden,
     /// The test stays AC, and cannot earn more than it is worth.

@@ -107,6 +107,12 @@ impl Builder {
         })
     }
 
+    pub fn has_language(&self, name: &str) -> bool {
+        self.languages
+            .named(name)
+            .is_ok_and(|language| self.compiler(language).is_ok())
+    }
+
     pub fn require_toolchain(&self, program: &Program) -> Result<()> {
         match &program.kind {
             Kind::Source(sources) => self.compiler(&sources.language).map(drop),

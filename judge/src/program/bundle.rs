@@ -51,7 +51,7 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    pub(super) fn sources(&self, languages: &Languages) -> Result<Sources> {
+    pub(super) fn sources(&self, languages: &Languages, has_pypy: bool) -> Result<Sources> {
         let chosen = self.language.as_ref().map(|name| {
             let unknown = |_| Error::Usage(format!("its language, {}, is unknown", quote(name)));
             languages.named(name).map_err(unknown)
@@ -85,7 +85,9 @@ impl Bundle {
         };
         sources.include(&self.shared, &self.path)?;
         if sources.language.name == "python" {
-            sources.language = self.kind_of_python(&sources, languages)?.clone();
+            sources.language = languages
+                .named(self.kind_of_python(&sources, has_pypy))?
+                .clone();
         }
         if let Some(files) = self.includes.of(&sources.language) {
             sources.include(files, &self.path)?;
@@ -136,11 +138,7 @@ impl Bundle {
         }
     }
 
-    fn kind_of_python<'a>(
-        &self,
-        sources: &Sources,
-        languages: &'a Languages,
-    ) -> Result<&'a Arc<Language>> {
+    fn kind_of_python(&self, sources: &Sources, has_pypy: bool) -> &'static str {
         let mentions = |text: &[u8], word: &str| {
             memchr::memmem::find(&text[..text.len().min(SEARCHED_BYTES)], word.as_bytes()).is_some()
         };
@@ -149,19 +147,16 @@ impl Bundle {
             .as_ref()
             .and_then(|main| sources.files.get(main));
         let first_line = main.and_then(|text| text.split(|byte| *byte == b'\n').next());
-        let suits_pypy = || {
-            !sources.files.values().any(|text| mentions(text, "numpy"))
-                && toolchain::find(Path::new("pypy3"), languages).is_ok_and(|found| found.is_some())
-        };
-        languages.named(match first_line {
+        let needs_cpython = || sources.files.values().any(|text| mentions(text, "numpy"));
+        match first_line {
             Some(line)
                 if line.starts_with(b"#!")
                     && (mentions(line, "python2") || mentions(line, "pypy2")) =>
             {
                 "python2"
             }
-            _ if self.prefers_pypy && suits_pypy() => "pypy",
+            _ if self.prefers_pypy && has_pypy && !needs_cpython() => "pypy",
             _ => "python",
-        })
+        }
     }
 }

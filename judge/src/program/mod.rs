@@ -72,10 +72,10 @@ impl Program {
         })
     }
 
-    pub fn of_bundle(bundle: &Bundle, languages: &Languages) -> Result<Self> {
+    pub fn of_bundle(bundle: &Bundle, languages: &Languages, has_pypy: bool) -> Result<Self> {
         Ok(Self {
             name: bundle.path.to_string_lossy().into_owned(),
-            kind: Kind::Source(bundle.sources(languages)?),
+            kind: Kind::Source(bundle.sources(languages, has_pypy)?),
         })
     }
 

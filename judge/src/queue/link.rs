@@ -163,7 +163,7 @@ impl Link {
             ),
             Some(other) => Err(Trouble::Failed(Error::Judge(format!(
                 "those who use {} speak protocol version {}, and this judge speaks {PROTOCOL}; \
-                 install the same Tumble everywhere, or use another database, as in redis://HOST/1",
+                 install the same Tumble everywhere and wait a minute, or use another database, as in redis://HOST/1",
                 self.address,
                 escape(other)
             )))),

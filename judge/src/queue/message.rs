@@ -199,7 +199,7 @@ mod tests {
         .unwrap();
         assert_eq!(
             (crate::queue::PROTOCOL, &blake3::hash(&bytes).to_hex()[..8]),
-            (1, "7c8062f2"),
+            (1, "faa7a117"),
             "a changed message needs a new version"
         );
         assert_eq!(

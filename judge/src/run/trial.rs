@@ -12,7 +12,6 @@ use crate::evaluate::{Job, Outcome, settle};
 use crate::event::{Submission, TestResult};
 use crate::executor::Pace;
 use crate::program::{Built, Program, Runnable};
-use crate::score;
 use crate::verdict::Verdict;
 
 pub struct Trial<'a> {
@@ -155,7 +154,7 @@ impl<'a> Trial<'a> {
                 (self.result(index, &outcome), Some(outcome))
             }
         };
-        settle(&mut result, test.credit_rule, score::worth(problem, index));
+        settle(&mut result, problem, index);
         let rank = index as u64;
         let is_earliest =
             result.verdict.is_failure() && self.first_failure.fetch_min(rank, Relaxed) >= rank;

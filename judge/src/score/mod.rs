@@ -45,14 +45,19 @@ pub fn is_unlocked(group: &Group, groups: &[Group], results: &[TestResult]) -> b
 
 /// The most that a checker's score can give for the test.
 pub fn worth(problem: &Problem, test: usize) -> f64 {
-    let position = problem
-        .groups
-        .partition_point(|group| group.tests.end <= test);
-    match problem.groups.get(position) {
+    match problem.group_of(test) {
         Some(group) if group.points.is_some() => worth_in(group, problem, test),
         _ if problem.has_points() => 0.0,
         _ => FULL_SCORE / problem.tests.len() as f64,
     }
+}
+
+/// Whether any points hang on the test's group.
+pub fn is_paid(problem: &Problem, test: usize) -> bool {
+    !problem.has_points()
+        || problem
+            .group_of(test)
+            .is_some_and(|group| group.points > Some(0.0))
 }
 
 fn worth_in(group: &Group, problem: &Problem, test: usize) -> f64 {

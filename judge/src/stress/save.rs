@@ -18,6 +18,9 @@ pub fn save(
     folder: Option<&Path>,
     evidence: &Evidence,
 ) -> Result<(PathBuf, Option<PathBuf>)> {
+    if folder.is_none() {
+        package::require_room_for_tests(problem, "--save DIR")?;
+    }
     let testcases = package::testcases_folder(problem);
     let folder = &folder.map_or_else(|| testcases.join("saved"), Path::to_owned);
     let is_new = folder
@@ -39,6 +42,10 @@ pub fn save(
     write(format!("failure-{name}.ans"), answer)?;
     let input = write(format!("failure-{name}.in"), &evidence.input)?;
 
+    // No problem.toml can say all that a package does.
+    if problem.is_imported {
+        return Ok((input, None));
+    }
     // A folder of bare tests has nowhere to keep the flags that these need.
     let is_bare = problem
         .folder
@@ -53,10 +60,6 @@ pub fn save(
             .is_ok_and(|searched| folder.canonicalize().is_ok_and(|f| f.starts_with(searched)))
     {
         return Ok((input, Some(problem.id.clone().into())));
-    }
-    // No problem.toml can say all that a package does.
-    if problem.is_imported {
-        return Ok((input, None));
     }
     if is_new {
         write(SETTINGS_FILE.into(), &settings(problem).into())?;

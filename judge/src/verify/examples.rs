@@ -3,7 +3,7 @@
 use super::promise::{Finding, compare};
 use super::{Checked, Verification};
 use crate::bench::Bench;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::event::{Submission, TestResult};
 use crate::executor::CLEARLY_TOO_SLOW;
 use crate::problem::{Example, Promise, Scoring};
@@ -14,15 +14,22 @@ use crate::units;
 use crate::verdict::Verdict;
 
 /// The example as a program, or else why it cannot be checked here.
-pub fn load<'a>(bench: Bench, example: &'a Example) -> Result<(Program, &'a Promise), String> {
-    let builder = &bench.executor.builder;
-    let program = Program::of_bundle(&example.bundle, &builder.languages)
-        .map_err(|cause| cause.to_string())?;
-    bench
-        .executor
-        .require_toolchain(&program)
-        .map_err(|cause| cause.to_string())?;
-    Ok((program, example.promise.as_ref()?))
+pub fn load<'a>(
+    bench: Bench,
+    example: &'a Example,
+) -> Result<Result<(Program, &'a Promise), String>> {
+    let (executor, bundle) = (bench.executor, &example.bundle);
+    let has_pypy = bundle.prefers_pypy && executor.has_language("pypy")?;
+    let program = Program::of_bundle(bundle, &executor.builder.languages, has_pypy);
+    match program.and_then(|program| executor.require_toolchain(&program).map(|()| program)) {
+        Ok(program) => Ok(example
+            .promise
+            .as_ref()
+            .map(|promise| (program, promise))
+            .map_err(String::clone)),
+        Err(Error::Stopped) => Err(Error::Stopped),
+        Err(cause) => Ok(Err(cause.to_string())),
+    }
 }
 
 /// Judges each as far as its promise needs, and hands it over with its position.
@@ -69,7 +76,7 @@ pub fn check(
 ) -> Result<()> {
     let (problem, mut pending, mut order) = (bench.problem, Vec::new(), Vec::new());
     for example in &problem.examples {
-        let (program, promise) = match load(bench, example) {
+        let (program, promise) = match load(bench, example)? {
             Ok(loaded) => loaded,
             Err(reason) => {
                 verification

@@ -215,11 +215,7 @@ fn duplicates(problem: &Problem, findings: &[Findings]) -> Vec<String> {
     let mut seen = HashMap::new();
     let duplicate = |(index, (test, found)): (usize, (&Test, &Findings))| {
         let is_subtask = problem.has_points() && !test.is_generated() || problem.is_imported;
-        let group = is_subtask.then(|| {
-            problem
-                .groups
-                .partition_point(|group| group.tests.end <= index)
-        });
+        let group = is_subtask.then(|| problem.group_of(index).map(|group| group.tests.start));
         let scope = match &test.recipe {
             Some(Recipe::InSeries(series, _)) => Some(std::sync::Arc::as_ptr(series)),
             _ => None,

@@ -11,6 +11,7 @@ use crate::event::Submission;
 use crate::executor::CLEARLY_TOO_SLOW;
 use crate::problem::Promise;
 use crate::store::Key;
+use crate::text::escape_path;
 use crate::units;
 use crate::verdict::Verdict;
 
@@ -25,6 +26,8 @@ pub struct Inference {
     pub limit: Option<(Duration, String)>,
     /// Empty if the limit was remembered.
     pub timed: Vec<Submission>,
+    /// Those that should count, but cannot be run.
+    pub left_out: Vec<String>,
 }
 
 /// For a package that gives no limit. The result is kept until the examples, tests or toolchains change.
@@ -35,15 +38,20 @@ pub fn infer_time_limit(bench: Bench, afresh: bool) -> Result<Inference> {
         .examples
         .iter()
         .filter(|example| example.promise.as_ref().is_ok_and(sets_limit));
-    let examples: Vec<_> = examples
-        .filter_map(|example| load(bench, example).ok())
-        .collect();
+    let (mut runnable, mut left_out) = (Vec::new(), Vec::new());
+    for example in examples {
+        match load(bench, example)? {
+            Ok(loaded) => runnable.push(loaded),
+            Err(_) => left_out.push(escape_path(&example.bundle.path)),
+        }
+    }
+    let examples = runnable;
     let rules = &bench.rules.with_time_limit(LONGEST_MEASURED);
     let bench = Bench { rules, ..bench };
 
     let mut key = Key::default().with(format!(
         "time limit {:?} {}",
-        problem.timing,
+        (problem.timing, bench.executor.has_workers()),
         rules.identity()
     ));
     for (program, _) in &examples {
@@ -61,6 +69,7 @@ pub fn infer_time_limit(bench: Bench, afresh: bool) -> Result<Inference> {
         return Ok(Inference {
             limit,
             timed: Vec::new(),
+            left_out,
         });
     }
 
@@ -99,7 +108,11 @@ pub fn infer_time_limit(bench: Bench, afresh: bool) -> Result<Inference> {
     if !timed.iter().any(Submission::has_judge_error) {
         store.set_note(&key, &serde_json::to_vec(&limit).unwrap_or_default())?;
     }
-    Ok(Inference { limit, timed })
+    Ok(Inference {
+        limit,
+        timed,
+        left_out,
+    })
 }
 
 pub fn check(bench: Bench, verification: &mut Verification) {
@@ -136,6 +149,7 @@ pub fn check(bench: Bench, verification: &mut Verification) {
             .is_none_or(|known| needs > known.needs);
         if promise.is_of_right_solution()
             && is_slowest
+            && !submission.has_judge_error()
             && submission.count(Verdict::Skipped) < submission.tests.len()
         {
             verification.time_limit = Some(Suggestion {

@@ -8,7 +8,7 @@ use super::lock;
 use crate::blob::{Blob, Cleaning, Data};
 use crate::error::Error;
 use crate::executor::{Executor, Pace};
-use crate::program::{Built, Program, Runnable};
+use crate::program::{Built, Language, Program, Runnable};
 use crate::queue::files::{self, FileId};
 use crate::queue::{Link, Trouble};
 use crate::store::{Key, Store, write_atomically};
@@ -42,7 +42,8 @@ pub enum Hitch {
     /// With the compiler's message, and its version.
     Rejected(Vec<u8>, String),
     Failed(Error),
-    Queue(Trouble),
+    /// The job is handed back.
+    Worker(Trouble),
 }
 
 impl Shelf {
@@ -113,7 +114,8 @@ impl Shelf {
             &self.file(id, &builder.store, link)?.bytes()?,
             &builder.languages,
         )?;
-        match executor.beside_others(|| builder.build(&program, &|_| {}))? {
+        let built = executor.beside_others(|| builder.build(&program, &|_| {}));
+        match built.map_err(|error| Hitch::blaming(error, program.language(), executor))? {
             Built::Ready(runnable) => Ok(place
                 .insert(Ready {
                     runnable: runnable.into(),
@@ -144,6 +146,28 @@ impl Shelf {
     }
 }
 
+impl Hitch {
+    /// A machine that fails a correct program too must not spoil job after job, so its worker leaves.
+    pub fn blaming(error: Error, language: Option<&Arc<Language>>, executor: &Executor) -> Self {
+        let probe = || {
+            executor
+                .builder
+                .store
+                .set_note(&Key::default().with("probe"), &[0; 1 << 20])?;
+            language.map_or(Ok(None), |language| executor.try_language(language))
+        };
+        match matches!(error, Error::Judge(_)).then(probe) {
+            Some(Err(Error::Judge(cause))) => Self::Worker(
+                Error::Judge(format!(
+                    "this machine cannot judge, so the worker leaves: {cause}"
+                ))
+                .into(),
+            ),
+            _ => Self::Failed(error),
+        }
+    }
+}
+
 impl From<Error> for Hitch {
     fn from(error: Error) -> Self {
         Self::Failed(error)
@@ -153,7 +177,7 @@ impl From<Error> for Hitch {
 impl From<Trouble> for Hitch {
     fn from(trouble: Trouble) -> Self {
         match trouble {
-            Trouble::Unreachable(_) => Self::Queue(trouble),
+            Trouble::Unreachable(_) => Self::Worker(trouble),
             other => Self::Failed(other.into()),
         }
     }

@@ -51,7 +51,7 @@ pub fn answer(
         }) {
             Ok(answer) => answer,
             Err(Hitch::Lacks(file)) => Answer::Lacks(file),
-            Err(Hitch::Queue(trouble)) => return Err(trouble),
+            Err(Hitch::Worker(trouble)) => return Err(trouble),
             Err(Hitch::Failed(Error::Stopped)) => Answer::Returned,
             Err(Hitch::Failed(cause)) => Answer::Failed(work.origin, cause.to_string()),
             Err(Hitch::Rejected(said, _)) => {
@@ -105,7 +105,8 @@ impl Work<'_> {
         } = self
             .worker
             .executor
-            .judge(&job, &ready.pace, 0, cancelled)?;
+            .judge(&job, &ready.pace, 0, cancelled)
+            .map_err(|error| Hitch::blaming(error, language, self.worker.executor))?;
         let evidence = evidence
             .filter(|_| test.wants_evidence)
             .map(|evidence| self.exhibit(*evidence, &ready))

@@ -277,3 +277,25 @@ fn without_icpcs_protocol_one_passs_output_is_the_next_ones_input() {
         )
         .expect("AC", "a.c");
 }
+
+#[test]
+fn an_interactor_that_falls_over_a_dead_program_is_excused_only_by_testlib() {
+    let place = talking("assert(getchar() != EOF);", "return 5;");
+    place.expect("RE", "a.c --interactor talk.c");
+    assert_mentions(
+        &place.expect("JE", "a.c --interactor talk.c --checker-protocol icpc")["message"],
+        "Before that, the program got RE",
+    );
+}
+
+#[test]
+fn an_interactors_score_stands_only_if_the_checker_accepts() {
+    let place = talking(r#"fputs("points 0.5", stderr); return 7;"#, "");
+    for (code, verdict, score) in [(0, "PC", 50), (1, "WA", 0)] {
+        place.write_c("check.c", &format!("int main(void) {{ return {code}; }}"));
+        assert_eq!(
+            place.expect(verdict, "a.c --interactor talk.c --checker check.c")["score"],
+            score
+        );
+    }
+}

@@ -5,7 +5,7 @@ pub mod scores;
 
 use std::os::unix::fs::symlink;
 
-use crate::place::{ECHO, Place, assert_mentions, each, utf16};
+use crate::place::{ECHO, Place, Ran, assert_mentions, each, utf16};
 
 pub const FINAL: &str = "problem_format_version: 2025-09\n";
 pub const QUICK: &str = "limits:\n  time_limit: 0.2\n";
@@ -47,11 +47,16 @@ fn tests_go_in_string_order_with_the_samples_first() {
     for ignored in ["secret/odd name", "secret/.hidden", "other/1"] {
         place.write_test(&format!("data/{ignored}"), "1", "2");
     }
+    place
+        .write("tests/data/secret/9.IN", "")
+        .write("tests/data/secret/empty/testdata.yaml", "");
     assert_eq!(each(&place.expect("AC", "a.c")["tests"], "name"), names);
     place
         .judge("run a.c -p tests")
         .says("not checked: data/secret/odd name.in")
-        .says("not checked: data/other");
+        .says("not checked: data/other")
+        .says("not checked: data/secret/9.IN")
+        .says("not checked: data/secret/empty");
 }
 
 #[test]
@@ -429,6 +434,13 @@ fn a_package_without_the_validator_it_needs_gives_no_verdict() {
         .says("not checked: 1 example submission");
     place.expect("AC", "a.c --checker tokens");
     place
+        .write("tests/problem.yaml", QUICK)
+        .write("tests/domjudge-problem.ini", "special_compare = 'theirs'");
+    place
+        .judge("run a.c -p tests")
+        .exits(2)
+        .says("special_compare");
+    place
         .write("tests/problem.yaml", "type: submit-answer")
         .judge("run a.c -p tests")
         .exits(2)
@@ -480,5 +492,15 @@ fn stress_takes_the_reference_and_validator_from_the_package() {
         .judge("stress a.c -p tests --spec 'n: 1..99' --json --save")
         .exits(1);
     assert_eq!(ran.json()["failure"]["input"], "41\n");
+    let line = "stress a.c -p tests --spec 'n: 1..99' --save";
+    place
+        .judge(line)
+        .exits(1)
+        .says("saved: testcases/tests/saved/failure-")
+        .never_says("uses it");
+    let mut from_inside = place.command(&line.replace("a.c -p tests", "../a.c"));
+    Ran::of(from_inside.current_dir(place.path("tests")))
+        .exits(2)
+        .says("--save DIR");
     assert_eq!(place.list("tests"), ["data", "problem.yaml", "submissions"]);
 }

@@ -309,3 +309,56 @@ fn a_mistake_in_problem_xml_is_named_with_its_line() {
             .says(words);
     }
 }
+
+#[test]
+fn a_test_worth_nothing_earns_nothing_but_can_fail_its_group() {
+    let tests =
+        r#"<test group="0"/><test group="0"/><test group="1" points="50"/><test group="1"/>"#;
+    let groups = r#"<group name="1" points-policy="complete-group"><dependencies><dependency group="0"/><dependency group="9"/></dependencies></group>"#;
+    let place = package(Parts {
+        tests,
+        groups,
+        ..Parts::default()
+    });
+    place.write_c("tests/check.c", OBEDIENT);
+    for (last, verdict, score) in [("7 points 1", "AC", 50), ("7 points 0", "WA", 0)] {
+        add_tests(
+            &place,
+            &[
+                ("7 points 0", ""),
+                ("7 points 50", ""),
+                ("7 points 80", ""),
+                (last, ""),
+            ],
+        );
+        assert_eq!(place.expect(verdict, "a.c")["score"], score);
+    }
+    place
+        .judge("run a.c -p tests")
+        .says("not checked: a dependency on `9`");
+}
+
+#[test]
+fn a_groups_own_tag_counts_there() {
+    let place = package(Parts {
+        tests: r#"<test group="a"/><test group="b"/>"#,
+        solutions: &[("main", "main")],
+        ..Parts::default()
+    });
+    add_tests(&place, &[("1", "1"), ("2", "3")]);
+    let text = place.read("tests/problem.xml");
+    for (group, tag, code) in [
+        ("b", "wrong-answer", 0),
+        ("b", "do-not-run", 0),
+        ("a", "do-not-run", 1),
+        ("b", "time-limit-exceeded", 1),
+    ] {
+        let tags = format!(
+            r#"<extra-tags><extra-tag group="{group}" tag="{tag}"/></extra-tags></solution>"#
+        );
+        place
+            .write("tests/problem.xml", text.replace("</solution>", &tags))
+            .judge("verify -p tests")
+            .exits(code);
+    }
+}

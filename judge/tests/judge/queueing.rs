@@ -230,3 +230,21 @@ fn a_command_cannot_go_to_a_worker() {
         .exits(2)
         .says("this machine only");
 }
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_client_without_a_compiler_verifies_once_a_worker_has_joined() {
+    let lab = Lab::with_tests(&[1]);
+    lab.place.write_c("tests/submissions/accepted/a.c", SLEEPER);
+    let client = Process::start(|_| {
+        let mut command = lab.place.command(&format!(
+            "verify -p tests --json --queue {}",
+            lab.redis.url()
+        ));
+        command.env("PATH", lab.place.path("nothing"));
+        command
+    });
+    client.wait_to_say("waiting for a worker");
+    let _worker = lab.worker("late");
+    assert_eq!(workers_of(&client.finish().exits(0).json()), ["late"]);
+}

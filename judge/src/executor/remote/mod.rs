@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use self::board::{Board, Place, Signal, Ticket};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
+use crate::interrupt;
 use crate::program::Runnable;
 use crate::queue::files::{self, FileId};
 use crate::queue::message::{self, Answer, Task};
@@ -86,12 +87,30 @@ impl Remote {
         self.shared.board.slots()
     }
 
-    pub fn has_language(&self, name: &str) -> bool {
-        self.shared
+    /// Waits until there is some worker to ask.
+    pub fn has_language(&self, name: &str) -> Result<bool> {
+        let (shared, mut has_said) = (&self.shared, false);
+        while shared.board.slots() == 0 {
+            if let Some(error) = shared
+                .board
+                .ending()
+                .or(interrupt::requested().then_some(Error::Stopped))
+            {
+                return Err(error);
+            }
+            if !std::mem::replace(&mut has_said, true) {
+                (shared.notify)(&format!(
+                    "waiting for a worker (none is connected); {}",
+                    shared.advice()
+                ));
+            }
+            std::thread::sleep(BEAT / 10);
+        }
+        Ok(shared
             .board
             .workers()
             .iter()
-            .any(|card| card.languages.contains(name))
+            .any(|card| card.languages.contains(name)))
     }
 
     /// The weakest that has given a result.
@@ -225,6 +244,12 @@ impl Remote {
 
     fn link(&self, ticket: &Ticket) -> MutexGuard<'_, Link> {
         lock(&self.links[ticket.number as usize % LINKS])
+    }
+}
+
+impl Shared {
+    fn advice(&self) -> String {
+        format!("start one with `judge worker --queue {}`", self.address)
     }
 }
 

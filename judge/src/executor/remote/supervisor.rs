@@ -149,14 +149,17 @@ impl Supervisor {
             .map(|kind| kind.0)
             .collect();
         for kind in unserved.difference(&self.unserved) {
-            let present = match shared.board.workers().len() {
-                0 => "none is connected".into(),
-                others => format!("{} connected, without that", count(others, "worker")),
+            let (present, way_out) = match shared.board.workers().len() {
+                0 => ("none is connected".into(), ""),
+                others => (
+                    format!("{} connected, without that", count(others, "worker")),
+                    ", or press Ctrl-C and leave such programs out",
+                ),
             };
             (shared.notify)(&format!(
-                "waiting for a worker with {} ({present}); start one with `judge worker --queue {}`",
+                "waiting for a worker with {} ({present}); {}{way_out}",
                 kind.in_words(),
-                shared.address
+                shared.advice()
             ));
         }
         self.unserved = unserved;

@@ -94,9 +94,17 @@ impl Package<'_> {
 
     fn extras(&self, settings: &Yaml) -> Extras {
         let either = |keys: [&str; 2]| keys.into_iter().find_map(|key| settings.get(key));
+        let in_domjudges_file = self
+            .domjudge
+            .get("special_compare_args")
+            .map(|text| words(&text.as_str().into()));
         let mut extras = Extras {
             arguments: settings.words("args").unwrap_or_default(),
-            checker_arguments: self.settings.words("validator_flags").unwrap_or_default(),
+            checker_arguments: self
+                .settings
+                .words("validator_flags")
+                .or(in_domjudges_file)
+                .unwrap_or_default(),
             ..Extras::default()
         };
         // The legacy text also allows a map with a validator's `name` and its `flags`.
@@ -153,7 +161,9 @@ impl Walk<'_> {
                 (Some(_), Some(stem)) => (stem, false),
                 (None, _)
                     if !entry.ends_with(".files")
-                        && tree.under(&path).any(|file| file.0.ends_with(".in")) =>
+                        && tree
+                            .under(&path)
+                            .any(|file| file.0.to_ascii_lowercase().ends_with(".in")) =>
                 {
                     (entry, true)
                 }
@@ -165,6 +175,23 @@ impl Walk<'_> {
                 {
                     self.unchecked
                         .push(format!("{path}: it has no input file, so it is not a test"));
+                    continue;
+                }
+                (Some(_), None) if entry.to_ascii_lowercase().ends_with(".in") => {
+                    self.unchecked.push(format!(
+                        "{path}: it is no test, since the ending must be in lower case"
+                    ));
+                    continue;
+                }
+                (None, _)
+                    if name.starts_with("secret")
+                        && SETTINGS_FILES
+                            .iter()
+                            .any(|file| tree.get(&format!("{path}/{file}")).is_some()) =>
+                {
+                    self.unchecked.push(format!(
+                        "{path}: the group holds no tests, so it earns nothing"
+                    ));
                     continue;
                 }
                 _ => continue,

@@ -7,13 +7,15 @@ use super::globs::Glob;
 use super::tags::{RTE, tagged_term, verdicts_named};
 use super::yaml::Yaml;
 use super::{Package, Version};
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, suggestion};
 use crate::problem::{ANY_FAILURE, Basis, Example, Helper, Problem, Promise, Scope, Scoring, Term};
 use crate::program::Bundle;
 use crate::text::quote;
 use crate::verdict::Verdict::{self, *};
 
 const FILE: &str = "submissions/submissions.yaml";
+/// More than is ever read of a `judgemessage.txt`.
+const SEARCHED_OF_MESSAGE: usize = 1 << 18;
 const TERM_KEYS: [&str; 5] = [
     "permitted",
     "required",
@@ -100,6 +102,14 @@ impl Package<'_> {
         problem.unchecked.extend(
             unused.map(|entry| format!("{FILE}: no submission matches {}", quote(entry.0))),
         );
+        let mut terms = problem
+            .examples
+            .iter()
+            .flat_map(|example| &example.promise)
+            .flat_map(|promise| &promise.terms);
+        if terms.any(|term| term.message.is_some()) {
+            problem.conduct.longest_message = SEARCHED_OF_MESSAGE;
+        }
         choose_reference(problem, model);
         Ok(())
     }
@@ -216,7 +226,15 @@ fn scoped_terms(entry: &Yaml, problem: &mut Problem) -> Result<Vec<Term>> {
             .filter(|at| glob.covers(&problem.tests[*at].name))
             .collect();
         if tests.is_empty() || !matches!(value, Value::Object(_)) {
-            let line = format!("{}: no test matches {}", entry.place, quote(key));
+            let line = match value {
+                Value::Object(_) => format!("{}: no test matches {}", entry.place, quote(key)),
+                _ => format!(
+                    "{}: the key {} is unknown{}",
+                    entry.place,
+                    quote(key),
+                    suggestion(key, TERM_KEYS.into_iter().chain(OTHER_KEYS))
+                ),
+            };
             if !problem.unchecked.contains(&line) {
                 problem.unchecked.push(line);
             }

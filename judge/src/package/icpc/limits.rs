@@ -93,23 +93,8 @@ impl Package<'_> {
         let read = |file: &'static str, text: &str| -> Result<_> {
             Ok((file, parse_time(text).or_usage(|| self.tree.place(file))?))
         };
-        for line in self
-            .tree
-            .text(DOMJUDGE_FILE, MIB)?
-            .unwrap_or_default()
-            .lines()
-        {
-            let (key, value) = line.split_once('=').unwrap_or_default();
-            match (key.trim(), value.trim().trim_matches(['"', '\''])) {
-                (_, "") => {}
-                ("timelimit", seconds) => given.push(read(DOMJUDGE_FILE, seconds)?),
-                (key @ ("special_run" | "special_compare" | "special_compare_args"), _) => {
-                    problem
-                        .unchecked
-                        .push(format!("{DOMJUDGE_FILE}: `{key}` is not used"));
-                }
-                _ => {}
-            }
+        if let Some(seconds) = self.domjudge.get("timelimit") {
+            given.push(read(DOMJUDGE_FILE, seconds)?);
         }
         if let Some(text) = self.tree.text(".timelimit", MIB)? {
             given.push(read(".timelimit", text.trim())?);

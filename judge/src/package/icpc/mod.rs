@@ -9,6 +9,8 @@ mod scoring;
 mod tags;
 mod yaml;
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use self::constants::Constants;
@@ -62,6 +64,7 @@ struct Package<'a> {
     /// The words of `type` and `validation`.
     kinds: Vec<String>,
     constants: Constants,
+    domjudge: HashMap<String, String>,
 }
 
 pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
@@ -88,6 +91,19 @@ pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
         kinds.extend(words);
     }
     problem.unchecked.extend(settings.unknown_keys(&[KEYS]));
+    let domjudge = keys_of(&tree.text(DOMJUDGE_FILE, MIB)?.unwrap_or_default());
+    // They name programs on DOMjudge's server, so the package's own validator must stand in.
+    for (key, kind) in [
+        ("special_compare", "custom"),
+        ("special_run", "interactive"),
+    ] {
+        if domjudge.contains_key(key) {
+            problem.unchecked.push(format!(
+                "{DOMJUDGE_FILE}: `{key}` is taken to mean `validation: {kind}`"
+            ));
+            kinds.push(kind.into());
+        }
+    }
     let constants = Constants::of(&settings.inner("constants")?);
     let package = Package {
         tree,
@@ -95,6 +111,7 @@ pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
         version,
         kinds,
         constants,
+        domjudge,
     };
     package.describe(problem);
     package.read_limits(problem)?;
@@ -109,6 +126,18 @@ pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
         problem.obstacle = Some("submit-answer problems are not supported".into());
     }
     Ok(())
+}
+
+/// Those of an INI file that have a value.
+fn keys_of(text: &str) -> HashMap<String, String> {
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let pairs = pairs.map(|(key, value)| {
+        (
+            key.trim().into(),
+            value.trim().trim_matches(['"', '\'']).to_owned(),
+        )
+    });
+    pairs.filter(|(_, value)| !value.is_empty()).collect()
 }
 
 impl Package<'_> {

@@ -25,7 +25,7 @@ impl Package<'_> {
         let (is_scored, is_legacy) = (self.is("scoring"), self.version == Version::Legacy);
         let rule = match self.is("score") {
             true => CreditRule::Required,
-            false if is_scored && !is_legacy => CreditRule::Partial,
+            false if is_scored && !is_legacy => CreditRule::Free,
             false => CreditRule::Forbidden,
         };
         problem

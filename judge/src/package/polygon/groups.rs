@@ -6,7 +6,7 @@ use super::Package;
 use super::xml::Element;
 use crate::error::Result;
 use crate::problem::{Group, Payment, Problem, Test};
-use crate::text::escape;
+use crate::text::{escape, quote};
 
 pub const MOST_POINTS: f64 = 1e9;
 
@@ -52,6 +52,17 @@ impl<'a> Package<'a> {
             });
             positions.insert(name, position);
             drafts[position].tests.push(test);
+        }
+        for needed in self.testset.all("groups/group/dependencies/dependency") {
+            if let Some(name) = needed
+                .attribute("group")
+                .filter(|name| !positions.contains_key(name))
+            {
+                problem.unchecked.push(format!(
+                    "a dependency on {}, which is no group with tests",
+                    quote(name)
+                ));
+            }
         }
         let needs = |draft: &Draft<'a>| {
             let all = draft

@@ -113,26 +113,35 @@ impl Package<'_> {
 
     pub(super) fn add_examples(&self, problem: &mut Problem) -> Result<()> {
         for solution in self.root.all("assets/solutions/solution") {
+            let promise = self.promise(solution, problem);
             problem.examples.push(Example {
                 bundle: self.bundle(solution)?,
-                promise: self.promise(solution, problem),
+                promise,
             });
         }
         Ok(())
     }
 
-    fn promise(&self, solution: Element, problem: &Problem) -> Result<Promise, String> {
+    fn promise(&self, solution: Element, problem: &mut Problem) -> Result<Promise, String> {
         let whole = term_of(solution)?;
         let (mut terms, mut others) = (Vec::new(), Vec::from_iter(0..problem.tests.len()));
         for extra in solution.all("extra-tags/extra-tag") {
-            let group = problem
+            let name = extra.attribute("group");
+            let Some(group) = problem
                 .groups
                 .iter()
-                .find(|group| Some(&group.name[..]) == extra.attribute("group"));
-            let Some(group) = group.filter(|_| extra.attribute("tag") != Some("do-not-run")) else {
+                .find(|group| Some(&group.name[..]) == name)
+            else {
+                problem.unchecked.push(format!(
+                    "a solution's extra tag for {}, which is no group with tests",
+                    quote(name.unwrap_or_default())
+                ));
                 continue;
             };
             others.retain(|test| !group.tests.contains(test));
+            if extra.attribute("tag") == Some("do-not-run") {
+                continue;
+            }
             let scope = Scope {
                 name: format!("group {}", group.name),
                 tests: group.tests.clone().collect(),
@@ -144,7 +153,7 @@ impl Package<'_> {
                 ..term_of(extra)?
             });
         }
-        if terms.is_empty() {
+        if others.len() == problem.tests.len() {
             return Ok(whole.into());
         }
         // A group's own tag counts there in place of the solution's.

@@ -51,7 +51,7 @@ pub fn statement(problem: &Problem, statement: Option<&[u8]>) -> String {
     let mut text = match statement {
         Some(statement) => escape_lines(statement),
         None => format!(
-            "{}\n\nThere is no statement.md.",
+            "{}\n\nThere is no statement in Markdown or TeX.",
             paint(BOLD, &problem.title)
         ),
     };

@@ -150,3 +150,20 @@ fn the_safety_margin_excuses_a_slow_wrong_answer_and_exposes_a_near_miss() {
         .exits(0)
         .says("near.c passes in 2 s");
 }
+
+#[test]
+fn a_promised_message_is_found_far_into_the_validators() {
+    let place = package(&format!("{FINAL}{QUICK}"), &[("secret/1", "1", "1")]);
+    let wordy = r#"int main(int _, char **v) { chdir(v[3]); fprintf(fopen("judgemessage.txt", "w"), "%05000d bad edge", 0); return 43; }"#;
+    place
+        .write_c("tests/output_validator/v.c", wordy)
+        .write_c("tests/submissions/wrong_answer/a.c", &getting("W"))
+        .write(
+            "tests/submissions/submissions.yaml",
+            "wrong_answer/a.c: {message: bad edge, permited: [WA]}",
+        );
+    place
+        .judge("verify -p tests")
+        .exits(0)
+        .says("did you mean `permitted`");
+}

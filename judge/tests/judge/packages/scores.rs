@@ -227,6 +227,17 @@ fn groups_of_2025_09_aggregate_and_require_each_other() {
             words,
         );
     }
+    let unbounded = package(
+        &format!("{FINAL}{QUICK}type: scoring"),
+        &[("secret/1", "score 1e6", "")],
+    );
+    unbounded
+        .write_c("tests/output_validator/scorer.c", SCORER)
+        .write("tests/data/secret/test_group.yaml", "max_score: unbounded");
+    assert_eq!(unbounded.expect("AC", "a.c")["score"], 1_000_000);
+    unbounded
+        .write("tests/data/secret/1.in", "score -5")
+        .expect("JE", "a.c");
     place
         .write("tests/data/secret/a/test_group.yaml", "args: []")
         .judge("run a.c -p tests")

@@ -104,6 +104,13 @@ fn a_url_that_cannot_be_used_is_not_repeated() {
             .says(&words)
             .never_says(PASSWORD);
     }
+    for command in ["worker", "run a.c", "grade class --queu"] {
+        place
+            .judge(&format!("{command} redis://:{PASSWORD}@{closed}"))
+            .exits(2)
+            .says("must follow --queue")
+            .never_says(PASSWORD);
+    }
     place.judge("worker").exits(2).says("TUMBLE_QUEUE");
 }
 

@@ -153,3 +153,17 @@ fn a_grading_that_is_killed_carries_on() {
         )
     );
 }
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_worker_that_cannot_write_its_cache_leaves_and_spoils_nothing() {
+    let lab = Lab::with_tests(&[1]);
+    let broken = lab.worker("broken");
+    let cache = broken.folder.path().join("entries");
+    std::fs::remove_dir_all(&cache).unwrap();
+    std::fs::write(cache, "").unwrap();
+    let client = lab.client(RUN);
+    broken.finish().exits(3).says("cannot write the cache");
+    let _heir = lab.worker("heir");
+    assert_eq!(workers_of(&client.finish().exits(0).json()), ["heir"]);
+}
