@@ -42,6 +42,7 @@ mod archive;
 mod blob;
 mod error;
 mod interrupt;
+mod mutex;
 mod origin;
 mod sandbox;
 mod store;

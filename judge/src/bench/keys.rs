@@ -25,6 +25,25 @@ impl Bench<'_> {
             .name())
     }
 
+    /// All that fresh inputs and their answers depend on.
+    pub fn parts_key(&self) -> Key {
+        let parts = &self.problem.parts;
+        let helpers = parts
+            .generator
+            .iter()
+            .chain(&parts.reference)
+            .chain(&parts.validators);
+        // One that cannot be read is reported when it is needed.
+        let identities = helpers.map(|helper| {
+            self.helpers
+                .identity(helper, &self.executor.builder)
+                .unwrap_or_default()
+        });
+        identities
+            .chain(parts.spec.iter().map(|spec| spec.identity.clone()))
+            .fold(Key::default(), Key::with)
+    }
+
     fn content_key(&self, test: &Test) -> Result<String> {
         let (input, answer) = self.open(test, true, &crate::interrupt::requested)?;
         let extras = &test.extras;

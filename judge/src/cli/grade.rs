@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Status;
 use super::machine::Venue;
@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::grade::intake::{Choice, Chooser, Class, Pattern, Roster, Target};
 use crate::grade::{self, Ledger, Order};
+use crate::mutex::lock;
 use crate::problem::Problem;
 use crate::program::Languages;
 use crate::report::grading::Reports;
@@ -182,7 +183,7 @@ impl Args {
         // One program's progress would flicker, and its warnings would repeat.
         let warned = Mutex::new(HashSet::new());
         let is_new = |warning: &str| {
-            let mut warned = warned.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut warned = lock(&warned);
             warned.len() < MOST_WARNINGS && warned.insert(warning.to_owned())
         };
         let warnings = |event: Event| match event {

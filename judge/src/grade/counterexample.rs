@@ -25,7 +25,10 @@ const LARGEST: u64 = 2048;
 /// Fresh inputs come first, since they owe nothing to the tests. `failed` is a test's place.
 pub fn find(paper: &Paper, program: &Program, failed: usize) -> Result<Option<Exhibit>> {
     let (bench, problem) = (paper.bench, paper.bench.problem);
-    let is_small = |finding: &Finding| finding.failure.evidence.input.len() <= LARGEST;
+    let may_be_shown = |finding: &Finding| {
+        let input = &finding.failure.evidence.input;
+        input.len() <= LARGEST && !secrets(paper).contains(&words_key(input))
+    };
     let search = problem.source().ok().map(|source| Search {
         source,
         seed: SEED,
@@ -37,7 +40,10 @@ pub fn find(paper: &Paper, program: &Program, failed: usize) -> Result<Option<Ex
     });
     let hunt = (search.as_ref())
         .map(|search| stress::stress(bench, program, search, Some(SHRINKING_TIME)));
-    if let Some(finding) = hunt.and_then(|hunt| hunt.ok()?.finding).filter(is_small) {
+    if let Some(finding) = hunt
+        .and_then(|hunt| hunt.ok()?.finding)
+        .filter(may_be_shown)
+    {
         return Ok(Some(Exhibit::of_small(&finding.failure)));
     }
     if !problem.parts.can_validate() {
@@ -48,11 +54,10 @@ pub fn find(paper: &Paper, program: &Program, failed: usize) -> Result<Option<Ex
         return Ok(None);
     };
     let hunt = stress::shrink(bench, program, &secret, None, Some(SHRINKING_TIME))?;
-    let is_its_own = |finding: &Finding| {
-        let input = &finding.failure.evidence.input;
-        !finding.is_original && !secrets(paper).contains(&words_key(input))
-    };
-    let finding = hunt.finding.filter(is_small).filter(is_its_own);
+    let finding = hunt
+        .finding
+        .filter(may_be_shown)
+        .filter(|finding| !finding.is_original);
     Ok(finding.map(|finding| Exhibit::of_small(&finding.failure)))
 }
 

@@ -1,7 +1,7 @@
 //! Judges one program on one problem, running only what the ledger does not have.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::clock::Clock;
 use super::intake::Work;
@@ -11,6 +11,7 @@ use super::{Exhibit, Order, Record, counterexample};
 use crate::error::{Error, Result};
 use crate::event::{Submission, TestResult};
 use crate::executor::CLEARLY_TOO_SLOW;
+use crate::mutex::lock;
 use crate::program::Program;
 use crate::run::{self, Diagnosis, Extent, Memory, Plan, unjudged};
 use crate::text::clip;
@@ -48,10 +49,7 @@ impl Memory for Account<'_> {
     fn remember(&self, test_key: &str, result: &TestResult) -> Result<()> {
         stop_if_asked()?;
         self.ledger.keep_run(&self.job.program, test_key, result)?;
-        let mut tests_run = self
-            .tests_run
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut tests_run = lock(&self.tests_run);
         if !tests_run.insert(test_key.to_owned()) {
             return Ok(());
         }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
@@ -15,6 +15,7 @@ use super::Standing;
 use super::intake::Work;
 use crate::error::{Context, Error, Result};
 use crate::event::TestResult;
+use crate::mutex::lock;
 use crate::text::escape_path;
 use crate::verdict::Verdict;
 
@@ -123,10 +124,7 @@ impl Ledger {
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let mut connection = self
-            .connection
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut connection = lock(&self.connection);
         if let Some(failure) = self.failure.get() {
             return Err(failure.clone());
         }

@@ -210,7 +210,7 @@ impl Grading<'_> {
             contestant_id: row.contestant.id.clone(),
             contestant: row.contestant.name.clone(),
             problem: column.name.to_owned(),
-            verdict: cell.verdict,
+            verdict: cell.shown_verdict(),
             score: cell.score.map(crate::score::rounded),
         };
         self.cells().map(standing).collect()

@@ -24,7 +24,7 @@ pub struct Paper<'a> {
     pub bench: Bench<'a>,
     /// Empty for a test that cannot be made.
     pub test_keys: Vec<String>,
-    /// Of all its tests together.
+    /// Of all its tests together, and of what makes its counterexamples.
     pub key: String,
     /// Of its secret inputs, once a counterexample needs them.
     pub secrets: OnceLock<HashSet<String>>,
@@ -94,7 +94,7 @@ impl<'a> Paper<'a> {
             papers.push(Self {
                 name,
                 bench,
-                key: test_keys.iter().fold(Key::default(), Key::with).name(),
+                key: test_keys.iter().fold(bench.parts_key(), Key::with).name(),
                 test_keys,
                 secrets: OnceLock::new(),
             });
@@ -231,18 +231,25 @@ pub fn load(work: &Work, bench: Bench) -> Result<Program> {
         }
     }
     let languages = &bench.executor.builder.languages;
-    let path = work
-        .only_source
-        .as_deref()
-        .map_or(folder.path().into(), copy_of);
-    let mut program = Program::at(&path, Some(languages.named(&work.language)?), languages)
-        .map_err(|error| {
-            Error::Usage(
-                error
-                    .to_string()
-                    .replace(&escape_path(&path), "the program"),
-            )
-        })?;
+    let (language, path) = (
+        languages.named(&work.language)?,
+        if work.is_single {
+            copy_of(&work.start)
+        } else {
+            folder.path().into()
+        },
+    );
+    let program = match work.is_single {
+        true => Program::at(&path, Some(language), languages),
+        false => Program::starting_in(&path, work.start.as_ref(), language, languages),
+    };
+    let mut program = program.map_err(|error| {
+        Error::Usage(
+            error
+                .to_string()
+                .replace(&escape_path(&path), "the program"),
+        )
+    })?;
     program.name = work.path.clone();
     Ok(program)
 }

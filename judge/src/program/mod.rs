@@ -48,7 +48,9 @@ impl Program {
             .or_usage(|| format!("cannot open {}", escape_path(path)))?;
         let is_built = status.is_file() && toolchain::is_machine_code(path);
         let kind = match chosen.or(languages.for_file(path)) {
-            _ if status.is_dir() => Kind::Source(Sources::of_folder(path, chosen, languages)?),
+            _ if status.is_dir() => {
+                Kind::Source(Sources::of_folder(path, chosen, languages)?.with_start(path)?)
+            }
             Some(language) if !is_built => Kind::Source(Sources::of_file(path, language.clone())?),
             _ if is_built || toolchain::is_executable(path) => {
                 let words = [Path::new(".").join(path).into()];
@@ -58,6 +60,23 @@ impl Program {
         };
         let name = path.to_string_lossy().into_owned();
         Ok(Self { name, kind })
+    }
+
+    /// A folder's program, whose start is known.
+    pub fn starting_in(
+        folder: &Path,
+        start: &Path,
+        language: &Arc<Language>,
+        languages: &Languages,
+    ) -> Result<Self> {
+        let mut sources = Sources::of_folder(folder, Some(language), languages)?;
+        sources.main = Some(start.to_owned())
+            .filter(|start| sources.files.contains_key(start))
+            .or(sources.main);
+        Ok(Self {
+            name: folder.to_string_lossy().into_owned(),
+            kind: Kind::Source(sources.with_start(folder)?),
+        })
     }
 
     /// `words` must not be empty.

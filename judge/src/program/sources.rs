@@ -23,7 +23,7 @@ pub struct Sources {
     pub language: Arc<Language>,
     /// Cleaned text, by the relative path that the compiler sees.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those of the files that are neither source nor header.
+    /// Those of the files that are neither compiled nor a header.
     pub data: BTreeSet<PathBuf>,
     /// The file that the program starts in, if one can be told.
     pub main: Option<PathBuf>,
@@ -65,11 +65,14 @@ impl Sources {
             let Some(name) = without_dots(&name) else {
                 continue;
             };
-            let is_own_header = real.starts_with(&folder) && sources.language.is_header(&real);
+            let is_source = sources.language.is_source(&real);
+            let is_own_header =
+                real.starts_with(&folder) && (is_source || sources.language.is_header(&real));
             if is_own_header && real.is_file() && !sources.files.contains_key(&name) {
                 let text = Data::File(real).read_clean(MOST_BYTES)?;
                 let inner = quoted_includes(&text).into_iter();
                 wanted.extend(inner.map(|inner| name.with_file_name(inner)));
+                sources.data.extend(is_source.then(|| name.clone()));
                 sources.files.insert(name, text);
                 sources.check_size(path)?;
             }
@@ -98,7 +101,7 @@ impl Sources {
                 return Err(too_large(folder));
             }
         }
-        Self::of_files(folder, &files, chosen, languages)?.with_start(folder)
+        Self::of_files(folder, &files, chosen, languages)
     }
 
     /// Takes the sources and headers among a folder's files, and so never its tests.
@@ -134,6 +137,15 @@ impl Sources {
                 sources.check_size(folder)?;
             }
         }
+        // A source that another includes would otherwise be compiled twice.
+        let included = sources.files.iter().flat_map(|(name, text)| {
+            quoted_includes(text).into_iter().filter_map(move |inner| {
+                without_dots(&name.with_file_name(inner)).filter(|inner| inner != name)
+            })
+        });
+        sources.data = included
+            .filter(|name| language.is_source(name) && sources.files.contains_key(name))
+            .collect();
         let count = sources.compiled().count();
         if count == 0 {
             return Err(complaint(format!("holds no {} file", language.title)));
@@ -143,7 +155,7 @@ impl Sources {
         Ok(sources)
     }
 
-    fn with_start(self, folder: &Path) -> Result<Self> {
+    pub fn with_start(self, folder: &Path) -> Result<Self> {
         let mut words = self.language.compile.iter().chain(&self.language.run);
         if self.main.is_some() || !words.any(|word| word.contains("{main}")) {
             return Ok(self);

@@ -215,6 +215,15 @@ fn javascript() {
             "const kept = []; for (let i = 0; i < 300; i++) kept.push(new Array(1 << 17).fill(0.5));",
         ],
     );
+    for place in in_both_tiers() {
+        place
+            .write("p/main.js", "require('./helper')")
+            .write("p/helper.js", "console.log(1)")
+            .expect("AC", "p");
+        place
+            .write("p/helper.js", "console.log(1")
+            .expect("CE", "p");
+    }
 }
 
 #[test]

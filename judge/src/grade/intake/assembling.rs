@@ -17,8 +17,10 @@ pub struct Work {
     /// Its place in the download.
     pub path: String,
     pub language: String,
-    /// The file that it starts in, unless it has several sources and is given as a folder.
-    pub only_source: Option<String>,
+    /// The file that it starts in.
+    pub start: String,
+    /// It is that one source, with headers in or below its folder.
+    pub is_single: bool,
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
@@ -32,7 +34,7 @@ impl Work {
     /// The same for the same text under the same names.
     pub fn key(&self) -> String {
         let add = |key: Key, (name, text)| key.with(name).with(text);
-        let start = Key::default().with(&self.language);
+        let start = Key::default().with(&self.language).with(&self.start);
         self.files.iter().fold(start, add).name()
     }
 
@@ -57,8 +59,7 @@ pub fn candidates<'a>(
     let is_main = |main: &&Source| {
         let serves = |other: &&Source| {
             let is_needed = || sources.iter().any(|source| source.needs(other));
-            other.file.name == main.file.name
-                || main.shares_language(other) && (is_named || is_needed())
+            other.file.name == main.file.name || main.shares_language(other) && is_needed()
         };
         main.is_script()
             && fold(stem(main.file.base_name())) == "main"
@@ -81,7 +82,21 @@ pub fn candidates<'a>(
         let is_part = |part: &&Source| {
             is_named && part.shares_language(start) && part.file.name != start.file.name
         };
-        let parts = parts.iter().copied().filter(is_part).collect();
+        let mut parts: Vec<&Source> = parts.iter().copied().filter(is_part).collect();
+        // A scratch file beside a whole C or C++ program must not keep that from compiling.
+        let includes_own = || {
+            start.file.read().map_or(true, |text| {
+                text.split(|byte| *byte == b'\n')
+                    .any(|line| line.trim_ascii_start().starts_with(b"#") && line.contains(&b'"'))
+            })
+        };
+        if !start.language.headers.is_empty()
+            && start.can_start()
+            && !parts.iter().any(|part| start.needs(part))
+            && !includes_own()
+        {
+            parts.clear();
+        }
         Candidate { start, parts }
     };
     starts.into_iter().map(candidate).collect()
@@ -116,21 +131,8 @@ impl<'a> Candidate<'a> {
 
     pub fn assemble(&self, all: &'a [Source<'a>], files: &'a [File]) -> Result<Work> {
         let (start, sources) = (self.start, self.sources(all));
-        let mut words = start.language.compile.iter().chain(&start.language.run);
-        let needs_main = sources.len() > 1 && words.any(|word| word.contains("{main}"));
-        let place = |file: &File| {
-            // What lies outside the folder that it starts in is put within, where a compiler looks.
-            let name = file
-                .name
-                .strip_prefix(self.folder())
-                .unwrap_or(file.base_name());
-            match needs_main && file.name == start.file.name {
-                true => format!("main{}", &name[stem(name).len()..]),
-                false => name.to_owned(),
-            }
-        };
         let mut pending: Vec<&File> = sources.iter().rev().map(|source| source.file).collect();
-        let (mut headers, mut texts, mut bytes) = (self.headers(files), BTreeMap::new(), 0);
+        let (mut headers, mut texts, mut bytes) = (self.headers(files), Vec::new(), 0);
         while let Some(file) = pending.pop() {
             let text = file.read()?;
             bytes += text.len() as u64;
@@ -140,13 +142,35 @@ impl<'a> Candidate<'a> {
             let is_included =
                 |header: &mut &File| memmem::find(&text, header.base_name().as_bytes()).is_some();
             pending.extend(headers.extract_if(.., is_included));
-            texts.entry(place(file)).or_insert(text);
+            texts.push((file, text));
+        }
+        let reaches_up = texts
+            .iter()
+            .any(|(file, _)| !file.name.starts_with(self.folder()))
+            && texts
+                .iter()
+                .any(|(_, text)| memmem::find(text, b"\"../").is_some());
+        let folder = if reaches_up { self.folder() } else { "" };
+        // What lies outside the folder that it starts in is also put within, where a compiler looks.
+        let place = |file: &File| {
+            format!(
+                "{folder}{}",
+                file.name
+                    .strip_prefix(self.folder())
+                    .unwrap_or(file.base_name())
+            )
+        };
+        let mut placed = BTreeMap::new();
+        for (file, text) in texts {
+            placed.extend(reaches_up.then(|| (file.name.clone(), text.clone())));
+            placed.entry(place(file)).or_insert(text);
         }
         Ok(Work {
             path: start.file.shown.clone(),
             language: start.language.name.clone(),
-            only_source: (sources.len() == 1).then(|| place(start.file)),
-            files: texts,
+            start: place(start.file),
+            is_single: sources.len() == 1 && !reaches_up,
+            files: placed,
         })
     }
 

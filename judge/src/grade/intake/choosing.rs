@@ -202,7 +202,14 @@ impl Chooser<'_> {
         } else if !unused.is_empty() {
             format!("no source file for {problem} in a known language; there is {names}")
         } else if files.troubles.is_empty() {
-            "nothing was sent".into()
+            format!(
+                "nothing was sent{}",
+                if files.all.is_empty() {
+                    ""
+                } else {
+                    " for this problem"
+                }
+            )
         } else {
             return files.troubles.join("; ");
         };

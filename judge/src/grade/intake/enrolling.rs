@@ -12,6 +12,9 @@ use crate::text::natural_order;
 /// An id this short could be any number in a folder's name.
 const SHORTEST_ID_WITHIN_NAME: usize = 4;
 
+/// In words.
+const LONGEST_NAME: usize = 5;
+
 /// Why a sender is thought to be a person; the later the surer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
@@ -192,6 +195,12 @@ impl<'a> Index<'a> {
             });
             if similar.is_empty() {
                 similar.extend(long_words.flat_map(|word| find(&self.by_id, id_key(&word))));
+                // The number may be a year or a slip, if the words beside it are someone else's name.
+                let (words, has_number) = (words(&sender.name), !similar.is_empty());
+                let runs = (1..=LONGEST_NAME)
+                    .flat_map(|length| words.windows(length))
+                    .filter(|_| has_number);
+                similar.extend(runs.flat_map(|run| find(&self.by_name, fold(&run.join(" ")))));
             }
             return match same_text.is_empty() {
                 true => (Likeness::Similar, similar),

@@ -74,21 +74,49 @@ impl Roster {
         rows.iter_mut()
             .for_each(|row| row.resize(width, String::new()));
         // A title may stand above the headings.
-        let names_people = |row: &Vec<String>| {
-            let tells = |cell: &String| !matches!(role(cell), Role::Other | Role::Dropped);
-            row.iter().any(tells) && !row.iter().any(|cell| is_number(cell) || cell.contains('@'))
+        let known_headings = |row: &Vec<String>| {
+            let known = row
+                .iter()
+                .filter(|cell| !matches!(role(cell), Role::Other | Role::Dropped))
+                .count();
+            let is_data = row
+                .iter()
+                .any(|cell| cell.contains('@') || known < 2 && is_number(cell));
+            if is_data { 0 } else { known }
         };
-        let (headings, mut roles) = match rows.iter().take(3).position(names_people) {
-            Some(at) => {
-                let headings = rows.drain(..=at).next_back().unwrap_or_default();
-                let roles = headings.iter().map(|heading| role(heading)).collect();
-                (headings, roles)
-            }
-            None => guess_columns(&mut rows, width),
-        };
+        let best = rows
+            .iter()
+            .take(3)
+            .map(known_headings)
+            .enumerate()
+            .rev()
+            .max_by_key(|row| row.1);
+        let (headings, mut roles): (_, Vec<Role>) =
+            match best.filter(|row| row.1 > 0).map(|row| row.0) {
+                Some(at) => {
+                    let headings = rows.drain(..=at).next_back().unwrap_or_default();
+                    let roles = headings.iter().map(|heading| role(heading)).collect();
+                    (headings, roles)
+                }
+                None => guess_columns(&mut rows, width),
+            };
         let is_canvas = headings.len() > 1 && headings[0] == "Student" && headings[1] == "ID";
         if let Some(section) = headings.iter().position(|h| is_canvas && h == "Section") {
             roles[section + 1..].fill(Role::Dropped);
+        }
+        if !roles
+            .iter()
+            .any(|role| matches!(role, Role::Name | Role::FirstName | Role::LastName))
+        {
+            let is_name = |(role, heading): &(&mut Role, &String)| {
+                **role == Role::Other && words(heading).contains(&"name".into())
+            };
+            roles
+                .iter_mut()
+                .zip(&headings)
+                .find(is_name)
+                .into_iter()
+                .for_each(|(role, _)| *role = Role::Name);
         }
         // In German, a bare "Name" beside a first name is the family name.
         if roles.contains(&Role::FirstName) && !roles.contains(&Role::LastName) {
@@ -105,6 +133,7 @@ impl Roster {
                 *role = Role::Alias;
             }
         }
+        forget_row_numbers(&rows, &mut roles);
         let is_moodle = roles.first() == Some(&Role::Id)
             && (headings[0] == "Identifier" || roles.contains(&Role::Dropped));
         let system_id = |row: &[String]| match () {
@@ -124,6 +153,22 @@ impl Roster {
         }
         let headings = kept(&headings, &roles);
         Ok(Self { headings, people })
+    }
+}
+
+/// Beside a real id, a column that only counts the rows says nothing of who is who.
+fn forget_row_numbers(rows: &[Vec<String>], roles: &mut [Role]) {
+    let counts_rows = |column: usize| {
+        (1..)
+            .zip(rows)
+            .all(|(number, row)| row[column].trim_end_matches('.') == number.to_string())
+    };
+    let has_real_id =
+        (0..roles.len()).any(|column| roles[column] == Role::Id && !counts_rows(column));
+    for (column, role) in roles.iter_mut().enumerate() {
+        if has_real_id && matches!(role, Role::Id | Role::Alias) && counts_rows(column) {
+            *role = Role::Other;
+        }
     }
 }
 
@@ -210,8 +255,14 @@ fn guess_columns(rows: &mut Vec<Vec<String>>, width: usize) -> (Vec<String>, Vec
             _ => Role::Other,
         })
         .collect();
-    if let Some(name) = roles.iter_mut().find(|role| **role == Role::Other) {
-        *name = Role::Name;
+    if let Some(at) = roles.iter().position(|role| *role == Role::Other) {
+        let is_word = |cell: &String| cell.chars().count() > 1 && !cell.contains(' ');
+        match roles.get(at + 1) == Some(&Role::Other)
+            && rows.iter().all(|row| row[at..=at + 1].iter().all(is_word))
+        {
+            true => (roles[at], roles[at + 1]) = (Role::FirstName, Role::LastName),
+            false => roles[at] = Role::Name,
+        }
     }
     let is_unlike_rest = |row: &Vec<String>| {
         roles

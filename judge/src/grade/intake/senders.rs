@@ -114,13 +114,32 @@ fn list(folder: &Path, others: &[PathBuf], chooser: &Chooser) -> Result<Vec<Entr
         let path = entry.or_usage(cannot_list)?.path();
         let name = name_of(path.file_name().unwrap_or_default());
         let is_other = path.canonicalize().is_ok_and(|real| others.contains(&real));
-        if !is_litter(&name) && !is_other && !path.join(crate::grade::LEDGER_FILE).exists() {
+        if !is_litter(&name) && !is_other && !holds_only_results(&path, chooser) {
             let kind = kind_of(&path, &name, chooser);
             entries.push(Entry { path, name, kind });
         }
     }
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
+}
+
+/// An earlier grading's folder, and not that of a contestant who has graded their own work.
+fn holds_only_results(folder: &Path, chooser: &Chooser) -> bool {
+    let is_work = |entry: std::fs::DirEntry| {
+        let name = name_of(&entry.file_name());
+        !["details", "feedback"].contains(&&name[..])
+            && matches!(
+                kind_of(&entry.path(), &name, chooser),
+                Kind::Folder | Kind::Zip | Kind::Source
+            )
+    };
+    folder.join(crate::grade::LEDGER_FILE).exists()
+        && !folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(is_work)
 }
 
 fn kind_of(path: &Path, name: &str, chooser: &Chooser) -> Kind {
@@ -161,13 +180,17 @@ fn is_one_persons(entries: &[Entry], is_wrapper_likely: bool, chooser: &Chooser)
         return false;
     }
     let count = |kind| entries.iter().filter(|entry| entry.kind == kind).count();
+    // Teachers keep a solution of their own among the class's.
+    let is_crowd =
+        is_wrapper_likely && count(Kind::Folder) + count(Kind::Zip) + count(Kind::Source) > 2;
     let is_telling = |entry: &Entry| {
         let name = match entry.kind {
             Kind::Folder => &entry.name,
             Kind::Source | Kind::Zip => stem(&entry.name),
             Kind::Other | Kind::Stray => return false,
         };
-        chooser.names_a_problem(name) || matches!(&fold(name)[..], "main" | "src" | "solution")
+        chooser.names_a_problem(name)
+            || !is_crowd && matches!(&fold(name)[..], "main" | "src" | "solution")
     };
     let containers = count(Kind::Folder) + count(Kind::Zip);
     let files_make_a_class = count(Kind::Source) > if is_wrapper_likely { 1 } else { FEW_FILES }
@@ -192,8 +215,30 @@ fn owner<'a>(entry: &'a Entry, chooser: &Chooser) -> &'a str {
     rests.min_by_key(|rest| rest.len()).unwrap_or(name)
 }
 
+/// `lab_3_20231001_x.py` has the form of Canvas's names, which would make one contestant of a class.
+fn merely_look_labelled(entries: &[Entry], chooser: &Chooser) -> bool {
+    let sources = entries
+        .iter()
+        .filter(|entry| entry.kind == Kind::Source)
+        .count();
+    let owners: Vec<_> = entries
+        .iter()
+        .filter_map(label)
+        .map(|label| (label.name, label.id))
+        .collect();
+    let is_moodle = entries
+        .iter()
+        .any(|entry| entry.name.contains("_assignsubmission_"));
+    !is_moodle
+        && sources > chooser.targets.len()
+        && owners.len() > 1
+        && owners.iter().all(|owner| *owner == owners[0])
+}
+
 impl Found {
     fn sort_out(&mut self, entries: Vec<Entry>, place: &str, chooser: &Chooser) {
+        let has_labels = !merely_look_labelled(&entries, chooser);
+        let label = |entry| label(entry).filter(|_| has_labels);
         let is_file_each = (entries.iter())
             .any(|entry| matches!(entry.kind, Kind::Source | Kind::Zip) && label(entry).is_none());
         let (mut senders, mut strays) = (BTreeMap::new(), Vec::new());

@@ -44,6 +44,7 @@ pub fn write(reports: &Reports, pages: &[String], file: &mut dyn Write) -> io::R
         let mut entry = grading.record(column, cell)?.entry;
         entry["contestant"] = json!(row.contestant.name);
         entry["contestant_id"] = json!(row.contestant.id);
+        entry["verdict"] = json!(cell.shown_verdict());
         entry["path"] = json!(cell.path);
         entry["note"] = json!(cell.note);
         Ok(entry)

@@ -48,6 +48,31 @@ fn a_helper_is_compiled_in_and_a_stray_is_not() {
 }
 
 #[test]
+fn a_program_is_built_as_its_author_built_it() {
+    let place = Place::for_class();
+    let calling = |header: &str| {
+        format!(
+            "#include \"{header}\"\n{}",
+            SUM.replace("a + b", "add(a, b)")
+        )
+    };
+    let add = "long add(long a, long b) { return a + b; }";
+    place
+        .write_c("class/above/src/sum.c", &calling("../include/add.h"))
+        .write("class/above/include/add.h", add)
+        .write_c("class/included/sum/main.c", &calling("add.c"))
+        .write("class/included/sum/add.c", add)
+        .write_c("class/scratch/sum/main.c", SUM)
+        .write("class/scratch/sum/draft.c", "half a thought");
+    assert_eq!(
+        place.grade("class -p sum").rows(),
+        ["above AC 100", "included AC 100", "scratch AC 100"]
+    );
+    place.judge("run class/included/sum -p sum").exits(0);
+    place.judge("run class/included/sum/main.c -p sum").exits(0);
+}
+
+#[test]
 #[ignore = "needs Python and Java"]
 fn a_program_of_several_files_is_gathered() {
     let place = Place::for_class();
@@ -64,6 +89,9 @@ fn a_program_of_several_files_is_gathered() {
         .write("class/c/src/Scanner2.java", "not java")
         .write("class/b/sum/main.py", start)
         .write("class/b/sum/adding.py", add)
+        .write("class/d/sum.py", start)
+        .write("class/d/adding.py", "from main import add")
+        .write("class/d/main.py", add)
         .write("class/c/src/Sum.java", java)
         .write(
             "class/c/src/Adder.java",
@@ -71,6 +99,6 @@ fn a_program_of_several_files_is_gathered() {
         );
     assert_eq!(
         place.grade("class -p sum").rows(),
-        ["a AC 100", "b AC 100", "c AC 100"]
+        ["a AC 100", "b AC 100", "c AC 100", "d AC 100"]
     );
 }

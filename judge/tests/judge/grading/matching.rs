@@ -70,9 +70,11 @@ fn two_candidates_are_never_guessed_between() {
         "f.cpp",
         "g/old/sum.c",
         "g/new/sum.c",
+        "h/sum/main.py",
+        "h/sum/answer.py",
     ]);
     let matches = place.matches("class -p sum");
-    assert_eq!(matches.len(), 7);
+    assert_eq!(matches.len(), 8);
     assert!(
         matches.iter().all(|line| line.contains("several programs")),
         "{matches:#?}"
@@ -143,6 +145,14 @@ fn a_wrapping_folder_is_told_from_an_only_contestant() {
         (
             &["all/a.c", "all/b.c", "all/c.c", "all/d.c"],
             &["a", "b", "c", "d"],
+        ),
+        (
+            &["class/a/sum.c", "class/b/sum.c", "class/Solution/sum.c"],
+            &["a", "b", "Solution"],
+        ),
+        (
+            &["lab_3_20231001_a.c", "lab_3_20231001_b.c"],
+            &["lab_3_20231001_a", "lab_3_20231001_b"],
         ),
         (&["a/first.c", "a/second.c"], &["a"]),
         (&["all/week/a/sum.c"], &["a"]),
@@ -235,6 +245,8 @@ fn the_problem_and_the_results_may_lie_among_the_submissions() {
     let place = Place::for_class();
     place.write_c("a.c", SUM).write_c("b/sum.c", SUM);
     place.grade(". -p sum --out earlier");
+    // A contestant may have graded their own work.
+    place.write("b/results.sqlite", "");
     assert_eq!(place.grade(". -p sum/").rows(), ["a AC 100", "b AC 100"]);
 }
 

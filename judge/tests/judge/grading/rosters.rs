@@ -138,3 +138,44 @@ fn moodles_numbers_are_trusted_only_in_its_own_worksheet() {
             .contains("2 rows of the roster fit")
     );
 }
+
+#[test]
+fn a_number_never_gives_work_to_the_wrong_person() {
+    let place = Place::for_class();
+    for folder in ["1", "Student Two 2024"] {
+        place.write(format!("class/{folder}/sum.c"), "");
+    }
+    place.write(
+        "roster.csv",
+        "No.,name,id\n1,Student One,2024\n2,Student Two,1\n",
+    );
+    assert_eq!(
+        place.matches("class -p sum --roster roster.csv"),
+        [
+            "Student One #2024 sum: nothing was sent",
+            "Student Two #1 sum: class/1/sum.c",
+            "Student Two 2024 sum: class/Student Two 2024/sum.c",
+        ]
+    );
+}
+
+#[test]
+fn headings_are_told_from_titles_and_from_people() {
+    let place = Place::for_class();
+    place.write("class/Student One/sum.c", "");
+    for roster in [
+        "Student,\nname,id\nStudent One,71\nStudent Two,72\n",
+        "name,id,2026\nStudent One,71,\nStudent Two,72,\n",
+        "Pupil's name,id\nStudent One,71\nStudent Two,72\n",
+    ] {
+        place.write("roster.csv", roster);
+        assert_eq!(
+            place.matches("class -p sum --roster roster.csv"),
+            [
+                "Student One #71 sum: class/Student One/sum.c",
+                "Student Two #72 sum: nothing was sent"
+            ],
+            "{roster}"
+        );
+    }
+}

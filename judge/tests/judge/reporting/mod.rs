@@ -166,4 +166,11 @@ fn a_counterexample_stands_in_for_a_secret_test() {
     );
     assert!(!pages[1].contains("A small input"));
     assert!(SECRETS.iter().all(|secret| !pages[0].contains(secret)));
+
+    // A fresh input may happen to be a secret one.
+    place
+        .write("sum/secret/4.in", "-1 0\n")
+        .write("sum/secret/4.ans", "-1\n");
+    place.grade("class -p sum --counterexamples");
+    assert!(!place.read("results/feedback/wrong.html").contains("-1 0"));
 }
