@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::error::{Error, Result};
+use crate::mutex::lock;
 use crate::problem::Helper;
 use crate::program::{Builder, Built, Program, Runnable};
 use crate::text::escape_lines;
@@ -84,7 +85,7 @@ impl Helpers {
     }
 
     fn slot(&self, helper: &Helper) -> Arc<Slot> {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = lock(&self.0);
         slots.entry(split(helper).0).or_default().clone()
     }
 }

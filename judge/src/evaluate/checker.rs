@@ -10,7 +10,7 @@ use crate::check::Difference;
 use crate::error::{Error, Result};
 use crate::problem::{Credit, Extras, Protocol, Scale};
 use crate::program::Runnable;
-use crate::text::{clip, escape_lines, quote};
+use crate::text::{clip, join_lines, quote};
 use crate::verdict::Verdict;
 
 /// A runtime that dies of an exception exits with a code that testlib gives a meaning.
@@ -264,7 +264,14 @@ fn by_icpc(code: i32, reply: &Reply) -> Reading {
     let fault = |fault: &str| Err(Some(fault.to_owned()));
     let credit = match (code, &scores) {
         (43, _) if next_input.is_some() => return fault("it rejects, and yet wrote nextpass.in"),
-        (43, [None, None]) => return Ok(Ruling::of((Verdict::WrongAnswer, String::new()))),
+        // Older validators say that a rejected output scores 0, which can mean nothing else.
+        (43, [score, None])
+            if score
+                .as_ref()
+                .is_none_or(|text| number(text.trim_ascii()) == Some(0.0)) =>
+        {
+            return Ok(Ruling::of((Verdict::WrongAnswer, String::new())));
+        }
         (43, _) => return fault("it rejects, and yet wrote a score"),
         (42, [None, None]) => None,
         (42, [Some(text), None]) => Some(Credit::Points(read("score.txt", text)?)),
@@ -304,6 +311,15 @@ fn number(word: &[u8]) -> Option<f64> {
         .filter(|value: &f64| value.is_finite())
 }
 
+/// A long one keeps its end too, where a checker that logs gives its reason.
 fn one_line(said: &[u8], longest: usize) -> String {
-    clip(&escape_lines(said.trim_ascii()).replace('\n', " "), longest)
+    let line = join_lines(said);
+    match line
+        .char_indices()
+        .nth_back(longest / 2)
+        .filter(|_| line.chars().count() > longest)
+    {
+        Some((end, _)) => format!("{} {}", clip(&line[..end], longest / 2), &line[end..]),
+        None => line,
+    }
 }

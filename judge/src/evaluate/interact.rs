@@ -15,6 +15,7 @@ use super::wire::{Drain, Keeper, Wire};
 use super::{Cancelled, CheckerProgram, Job, Ruling};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
+use crate::mutex::lock;
 use crate::problem::Protocol;
 use crate::sandbox::{Exit, Limits, Pipes, Stop};
 
@@ -241,10 +242,11 @@ impl<'j> Dialogue<'_, 'j> {
 }
 
 fn overhear(job: &Job, signals: &Signals, record: &Mutex<Transcript>, side: Side, bytes: &[u8]) {
-    record
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .add(side, bytes);
+    // A flood that nobody reads would push the fault out of the transcript.
+    if side == Side::Program && signals.unread_bytes.load(Relaxed) > 0 {
+        return;
+    }
+    lock(record).add(side, bytes);
     // Once the interactor has ended, nothing waits for an answer.
     if signals.messages.fetch_add(1, Relaxed) == MOST_OVERHEARD
         && !job.insists_on_transcript

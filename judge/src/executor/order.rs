@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 use crate::interrupt;
+use crate::mutex::lock;
 
 /// One piece of the work.
 pub struct Turn<'a> {
@@ -55,10 +56,7 @@ pub fn in_order<T: Send>(
             if !matches!(step, Ok(ControlFlow::Continue(_))) {
                 end.fetch_min(index + 1, Relaxed);
             }
-            delivery
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .accept(index, step);
+            lock(&delivery).accept(index, step);
         }
     };
     // Within other parallel work, the other workers are busy already.

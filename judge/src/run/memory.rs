@@ -1,10 +1,11 @@
 //! Results that need not be got again.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::error::Result;
 use crate::event::TestResult;
+use crate::mutex::lock;
 
 /// One program's results, by [`Bench::test_key`](crate::bench::Bench::test_key). It is never
 /// told of a JE.
@@ -19,15 +20,11 @@ pub struct Notebook(Mutex<HashMap<String, TestResult>>);
 
 impl Memory for Notebook {
     fn recall(&self, test_key: &str) -> Option<TestResult> {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(test_key)
-            .cloned()
+        lock(&self.0).get(test_key).cloned()
     }
 
     fn remember(&self, test_key: &str, result: &TestResult) -> Result<()> {
-        let mut results = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut results = lock(&self.0);
         results.insert(test_key.into(), result.clone());
         Ok(())
     }

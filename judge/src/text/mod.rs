@@ -6,4 +6,4 @@ mod show;
 
 pub use clean::{CTRL_Z, clean, end_last_line, has_plain_start, trim_lines};
 pub use order::natural_order;
-pub use show::{clip, escape, escape_lines, escape_path, quote, shell_word, width};
+pub use show::{clip, escape, escape_lines, escape_path, join_lines, quote, shell_word, width};

@@ -44,6 +44,11 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
     lines.map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// Escaped, and on one line.
+pub fn join_lines(bytes: &[u8]) -> String {
+    escape_lines(bytes.trim_ascii()).replace('\n', " | ")
+}
+
 pub fn escape_path(path: impl AsRef<Path>) -> String {
     escape(path.as_ref().as_os_str().as_encoded_bytes())
 }

@@ -3,7 +3,7 @@
 use crate::event::{Submission, TestResult};
 use crate::problem::{Basis, Problem, Promise, Scoring, Term};
 use crate::score::{Score, rounded};
-use crate::text::{escape_lines, quote};
+use crate::text::{join_lines, quote};
 use crate::verdict::Verdict::{self, *};
 
 /// From best to worst.
@@ -195,7 +195,7 @@ impl Review<'_> {
         let words = term
             .message
             .as_deref()
-            .map(|words| escape_lines(words.trim()).replace('\n', " "));
+            .map(|words| join_lines(words.as_bytes()));
         match words.filter(|words| {
             !self
                 .tests(term)

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use redis::streams::StreamId;
 
-use super::lock;
+use crate::mutex::lock;
 use crate::queue::{BEAT, Link, Trouble, keys};
 
 /// An entry of a stream.

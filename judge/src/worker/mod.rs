@@ -6,7 +6,7 @@ mod slot;
 mod work;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use self::hand::Hand;
@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::event::{Event, Events};
 use crate::executor::Executor;
 use crate::interrupt;
+use crate::mutex::lock;
 use crate::queue::roster::{self, Card};
 use crate::queue::{Address, BEAT, Link, Trouble, keys};
 
@@ -138,8 +139,4 @@ impl<'a> Worker<'a> {
         }
         None
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,10 +4,10 @@ use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::sync::{Arc, Mutex};
 
-use super::lock;
 use crate::blob::{Blob, Cleaning, Data};
 use crate::error::Error;
 use crate::executor::{Executor, Pace};
+use crate::mutex::lock;
 use crate::program::{Built, Language, Program, Runnable};
 use crate::queue::files::{self, FileId};
 use crate::queue::{Link, Trouble};

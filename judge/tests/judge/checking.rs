@@ -19,7 +19,7 @@ fn printing(output: &str) -> Place {
 fn testlibs_protocol_gives_the_verdict_and_the_message() {
     for (output, verdict, message) in [
         ("3", "AC", ""),
-        ("4", "WA", r"4 does not divide 6\x1b[m"),
+        ("4", "WA", r"4 does not | divide 6\x1b[m"),
         ("x", "PE", "no number"),
     ] {
         let place = printing(output);
@@ -88,5 +88,5 @@ fn a_checker_that_decides_alone_needs_no_reference() {
     place
         .judge("run a.c -p kept")
         .exits(1)
-        .says("2 does not divide 3");
+        .says("2 does not | divide 3");
 }

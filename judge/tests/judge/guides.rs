@@ -13,17 +13,17 @@ pub fn follow(guide: &str) {
     for block in guide.split("```").skip(1).step_by(2) {
         let (heading, text) = block.split_once('\n').unwrap();
         match heading.split(' ').collect::<Vec<_>>()[..] {
-            ["console"] => checked += session(&place, text),
+            ["console"] => checked += commands(&place, text),
             [_, ">>", file] => drop(place.write(file, place.read(file) + text)),
             [_, file] => drop(place.write(file, text)),
-            _ => panic!("a block that is neither a file nor a session: {heading}"),
+            _ => panic!("a block that is neither a file nor commands: {heading}"),
         }
     }
     assert!(checked > 5);
 }
 
 /// Says how many lines of output it checked.
-fn session(place: &Place, text: &str) -> usize {
+fn commands(place: &Place, text: &str) -> usize {
     let (mut printed, mut checked) = (String::new(), 0);
     for line in text.lines() {
         if let Some(command) = line.strip_prefix("$ ") {

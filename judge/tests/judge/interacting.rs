@@ -97,6 +97,17 @@ fn a_program_that_never_flushes_is_told_so() {
 }
 
 #[test]
+fn a_flood_after_the_fault_does_not_hide_it() {
+    let place = Place::new();
+    guessing(&place, "testlib");
+    place.write_c("a.c", &player(r#"for (int i = 0; i < 9; i++) puts("1"), fflush(stdout), read_line(); for (puts("-7");;) puts("5");"#));
+    place
+        .judge("run a.c -p tests")
+        .exits(1)
+        .says("judge   │ up\n  program │ -7\n  program │ 5");
+}
+
+#[test]
 fn a_failure_shows_the_transcript() {
     let place = Place::new();
     guessing(&place, "testlib");
@@ -239,7 +250,7 @@ fn a_validator_asks_for_further_passes() {
         .expect("AC", "a.c");
     assert_eq!(
         each(&result["tests"], "message"),
-        ["encode gave 6 decode gave 5"]
+        ["encode gave 6 | decode gave 5"]
     );
     place.write_c("a.c", &coder("n + 1", "n"));
     place

@@ -170,7 +170,7 @@ fn a_custom_validator_gets_its_flags_and_is_heard() {
         r#"fprintf(note(v[3], "judgemessage.txt"), "%d %s %s", count, v[4], v[6]); fputs("try again", note(v[3], "teammessage.txt")); return 43;"#,
     );
     place.write("tests/data/testdata.yaml", "output_validator_flags: c");
-    assert_eq!(place.expect("WA", "a.c")["message"], "7 a c try again");
+    assert_eq!(place.expect("WA", "a.c")["message"], "7 a c | try again");
 }
 
 #[test]
@@ -210,6 +210,11 @@ fn a_broken_validator_is_a_judge_error() {
             words,
         );
     }
+    with_validator(
+        settings,
+        r#"fputs("0.0", note(v[3], "score.txt")); return 43;"#,
+    )
+    .expect("WA", "a.c");
     let hung = with_validator(
         &settings.replace("custom", "custom interactive"),
         "for (;;) pause();",

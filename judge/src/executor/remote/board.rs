@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use super::lock;
 use crate::error::{Error, Result};
+use crate::mutex::lock;
 use crate::queue::message::Answer;
 use crate::queue::roster::{Card, Kind};
 use crate::sandbox::Tier;

@@ -6,7 +6,7 @@ mod supervisor;
 mod tasks;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,7 @@ use self::board::{Board, Place, Signal, Ticket};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::interrupt;
+use crate::mutex::lock;
 use crate::program::Runnable;
 use crate::queue::files::{self, FileId};
 use crate::queue::message::{self, Answer, Task};
@@ -271,8 +272,4 @@ impl Drop for Remote {
             let _ = self.supervisor.take().map(JoinHandle::join);
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

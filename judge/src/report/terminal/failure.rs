@@ -112,7 +112,7 @@ fn input(failure: &Failure) -> Block {
     )
 }
 
-/// Its start, and its end, where the fault is.
+/// Its start, and its end, where the fault is. A long turn is cut likewise.
 fn transcript(blob: &Blob, is_brief: bool) -> Block {
     let text = escape_lines(blob.read(0, usize::MAX).unwrap_or_default());
     let line = |line: &str| {
@@ -124,7 +124,13 @@ fn transcript(blob: &Blob, is_brief: bool) -> Block {
             _ => paint(FAINT, "…"),
         }
     };
-    let mut lines: Block = text.lines().map(line).collect();
+    let (all, mut lines): (Vec<&str>, _) = (text.lines().collect(), Block::new());
+    for turn in all.chunk_by(|a, b| a.get(..1) == b.get(..1)) {
+        match turn {
+            [a, b, c, _, _, .., last] => lines.extend([a, b, c, &"…", last].map(|text| line(text))),
+            _ => lines.extend(turn.iter().map(|text| line(text))),
+        }
+    }
     let (first, last) = if is_brief { (2, 8) } else { (4, 14) };
     if lines.len() > first + last + 1 {
         lines.splice(first..lines.len() - last, [paint(FAINT, "…")]);

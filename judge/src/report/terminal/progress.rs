@@ -1,13 +1,14 @@
 //! The live line and warnings, both on standard error.
 
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::layout::{NOTABLE, paint, room};
 use crate::event::Event;
+use crate::mutex::lock;
 use crate::text::clip;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -52,10 +53,7 @@ impl Watcher {
         let (Event::Progress(status), None) = (&event, &self.line) else {
             return self.on(event);
         };
-        let mut logged_at = self
-            .logged_at
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut logged_at = lock(&self.logged_at);
         if logged_at.elapsed() >= BETWEEN_LOG_LINES {
             *logged_at = Instant::now();
             self.say("progress:", &status());
