@@ -123,6 +123,7 @@ impl<'a> Call<'a> {
             stack_bytes: MEMORY_BYTES / 2,
             output_bytes: OUTPUT_BYTES,
             tasks: super::DEFAULT_TASKS,
+            trusts_children: false,
         }
     }
 

@@ -213,6 +213,7 @@ impl<'a> Job<'a> {
             stack_bytes: memory_bytes.max(MIB),
             output_bytes: limits.output_bytes,
             tasks: self.rules.tasks,
+            trusts_children: false,
         }
     }
 }

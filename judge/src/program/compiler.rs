@@ -206,6 +206,7 @@ impl Compiler {
             stack_bytes: 64 * MIB,
             output_bytes: OUTPUT_BYTES,
             tasks: 1024,
+            trusts_children: true,
         }
     }
 

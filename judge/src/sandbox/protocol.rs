@@ -39,6 +39,8 @@ pub struct Limits {
     pub output_bytes: u64,
     /// Processes and threads together.
     pub tasks: u32,
+    /// They do not try to hide their CPU time, so they are looked at less often.
+    pub trusts_children: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

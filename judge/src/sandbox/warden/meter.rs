@@ -19,6 +19,8 @@ pub struct Meter {
     pub cpu: Duration,
     pub peak_memory: u64,
     pub peak_stack: u64,
+    /// At the last look, with shared pages counted for each process.
+    pub memory_at_most: u64,
     looks: u32,
     /// Of the processes that the warden has waited for.
     reaped_cpu: Duration,
@@ -59,6 +61,7 @@ impl Meter {
 
         let held = shared.held_bytes(faults * rustix::param::page_size() as u64);
         let mut sum = total.with_shared(held);
+        self.memory_at_most = sum.max(largest);
         if live.len() > 1 {
             let due = sum > memory_limit || self.looks.is_multiple_of(LOOKS_PER_EXACT_SUM);
             sum = if due { self.exact_sum(live, held) } else { 0 };

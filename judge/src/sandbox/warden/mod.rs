@@ -8,6 +8,7 @@ mod errors;
 mod landlock;
 mod meter;
 mod namespaces;
+mod pace;
 mod policy;
 mod processes;
 mod scratch;

@@ -13,12 +13,12 @@ use super::Warden;
 use super::calls::Calls;
 use super::errors::Errors;
 use super::meter::{Meter, Reaped};
+use super::pace::{Room, USUAL_PAUSE};
 use super::processes::{self, Census};
 use super::spawn::{self, Started};
 use crate::sandbox::pin::Pin;
 use crate::sandbox::{Command, Exit, Limits, Measurement, Stop};
 
-const LOOK_EVERY: Duration = Duration::from_millis(2);
 /// With so little CPU time left, a program with many threads must not keep the warden waiting.
 const LAST_STRETCH: Duration = Duration::from_millis(40);
 const WHOLE_LOOK_IN_LAST_STRETCH: Duration = Duration::from_millis(8);
@@ -104,7 +104,7 @@ impl Run<'_> {
         pin: &mut Option<Pin>,
     ) -> io::Result<Option<Stop>> {
         let listener = self.warden.listener.as_ref();
-        let mut next_look = self.started_at + LOOK_EVERY;
+        let mut next_look = self.started_at + USUAL_PAUSE;
         let mut errors_trickle = false;
         loop {
             let mut timeout = next_look.saturating_duration_since(Instant::now());
@@ -131,6 +131,7 @@ impl Run<'_> {
                 && let Some(call) = listener.next()
             {
                 listener.answer(&call, self.calls.decide(&call));
+                next_look = next_look.min(Instant::now() + USUAL_PAUSE);
             }
             if Instant::now() >= next_look {
                 // A longer run is better watched from whichever core is free.
@@ -138,10 +139,24 @@ impl Run<'_> {
                 if let Some(stop) = self.look() {
                     return Ok(Some(stop));
                 }
-                let cpu_left = self.limits.cpu.saturating_sub(self.meter.cpu);
-                next_look = Instant::now() + (cpu_left / 8).clamp(LOOK_EVERY / 2, LOOK_EVERY);
+                next_look = Instant::now() + self.pause();
             }
         }
+    }
+
+    fn pause(&self) -> Duration {
+        let room = Room {
+            cpu: self.limits.cpu.saturating_sub(self.meter.cpu),
+            memory_bytes: (self.limits.memory_bytes).saturating_sub(self.meter.memory_at_most),
+        };
+        match self.limits.trusts_children || !self.may_have_children() {
+            true => room.long_pause(self.started_at.elapsed()),
+            false => room.pause(),
+        }
+    }
+
+    fn may_have_children(&self) -> bool {
+        self.warden.listener.is_none() || self.calls.has_forked()
     }
 
     fn is_in_last_stretch(&self) -> bool {
@@ -159,7 +174,7 @@ impl Run<'_> {
                 return None;
             }
         }
-        let census = if self.warden.listener.is_none() || self.calls.has_forked() {
+        let census = if self.may_have_children() {
             self.reap_ended();
             processes::census()
         } else {

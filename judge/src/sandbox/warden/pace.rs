@@ -1,0 +1,61 @@
+//! How long the warden may look away from a run. Each look takes a little of a core from the
+//! other runs, so it looks seldom while no limit can be reached before the next.
+
+use std::time::Duration;
+
+pub const USUAL_PAUSE: Duration = Duration::from_millis(2);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+
+/// More than a program can use in a millisecond, on all of a large machine's cores.
+const CPU_PER_MILLISECOND: u32 = 64;
+const BYTES_PER_MILLISECOND: u64 = 32 << 20;
+
+/// What a run has left of its limits.
+pub struct Room {
+    pub cpu: Duration,
+    pub memory_bytes: u64,
+}
+
+impl Room {
+    pub fn pause(&self) -> Duration {
+        (self.cpu / 8).clamp(SHORTEST_PAUSE, USUAL_PAUSE)
+    }
+
+    /// For a run that has no children to lose sight of. A young one is still seen often, so that
+    /// its figures are sampled well.
+    pub fn long_pause(&self, age: Duration) -> Duration {
+        let until_full = Duration::from_millis(self.memory_bytes / BYTES_PER_MILLISECOND);
+        let safe = until_full.min(self.cpu / CPU_PER_MILLISECOND);
+        safe.min(age / 8).clamp(self.pause(), LONGEST_PAUSE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_is_long_only_far_from_both_limits() {
+        for (cpu_ms, memory_mib, age_ms, pause_ms) in [
+            (2000, 1000, 500, 10),
+            (2000, 1000, 5, 2),
+            (2000, 128, 500, 4),
+            (2000, 0, 500, 2),
+            (320, 1000, 500, 5),
+            (100, 1000, 500, 2),
+            (3, 1000, 500, 1),
+        ] {
+            let room = Room {
+                cpu: Duration::from_millis(cpu_ms),
+                memory_bytes: memory_mib << 20,
+            };
+            let pause = room.long_pause(Duration::from_millis(age_ms));
+            assert_eq!(
+                pause,
+                Duration::from_millis(pause_ms),
+                "{cpu_ms} {memory_mib} {age_ms}"
+            );
+        }
+    }
+}
