@@ -45,6 +45,7 @@ mod interrupt;
 mod mutex;
 mod origin;
 mod sandbox;
+mod stall;
 mod store;
 mod text;
 mod toml_file;

@@ -3,10 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::Tier;
+use crate::text::escape;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub worker: String,
     pub compiler: String,
     pub sandbox: Tier,
+}
+
+impl Origin {
+    pub fn in_words(&self) -> String {
+        escape(format!("{} on the worker {}", self.compiler, self.worker))
+    }
 }

@@ -16,11 +16,11 @@ use self::gate::Gate;
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::evaluate::{Job, Outcome, Rules, evaluate};
-use crate::interrupt;
 use crate::program::{Builder, Built, Language, Program, Runnable};
 use crate::sandbox::Tier;
 use crate::text::escape_lines;
 use crate::verdict::Verdict;
+use crate::{interrupt, stall};
 
 /// A run that goes this many times over its limit is too slow whatever ran beside it.
 pub const CLEARLY_TOO_SLOW: f64 = 1.5;
@@ -157,10 +157,11 @@ impl Executor {
         if let Some(remote) = &self.remote {
             return remote.judge(job, rank, cancelled);
         }
-        let run = || match cancelled() {
+        let run_once = || match cancelled() {
             true => Err(Error::Stopped),
             false => evaluate(job, cancelled),
         };
+        let run = || stall::retrying(run_once, may_be_timeout);
         let first_try = (!pace.is_borderline.load(Relaxed)).then(|| self.gate.beside_others(run));
         let outcome = match first_try {
             Some((outcome, false)) => outcome?,
@@ -237,6 +238,15 @@ impl Pace {
             && outcome.cpu < job.time_limit().mul_f64(CLEARLY_TOO_SLOW)
             && !(self.is_idler.load(Relaxed) && was_idle(job, outcome))
     }
+}
+
+/// A checker's or interactor's is a JE.
+fn may_be_timeout(outcome: &Result<Outcome>) -> bool {
+    let verdict = outcome.as_ref().map(|outcome| outcome.verdict);
+    matches!(
+        verdict,
+        Ok(Verdict::TimeLimitExceeded | Verdict::JudgeError)
+    )
 }
 
 fn was_idle(job: &Job, outcome: &Outcome) -> bool {

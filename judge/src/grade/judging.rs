@@ -14,7 +14,7 @@ use crate::executor::CLEARLY_TOO_SLOW;
 use crate::mutex::lock;
 use crate::program::Program;
 use crate::run::{self, Diagnosis, Extent, Memory, Plan, unjudged};
-use crate::text::clip;
+use crate::text::{clip, escape_lines};
 use crate::verdict::Verdict;
 
 pub struct Judging<'a> {
@@ -58,6 +58,14 @@ impl Memory for Account<'_> {
             true => Err(Error::Stopped),
             false => Ok(()),
         }
+    }
+
+    fn remember_warnings(&self, warnings: &[u8]) -> Result<()> {
+        self.ledger.keep_finding(
+            &self.job.program,
+            Topic::CompileWarnings,
+            &escape_lines(warnings),
+        )
     }
 }
 
@@ -112,12 +120,15 @@ impl Judging<'_> {
         };
         let record = Record {
             entry: (self.order.describe)(paper.bench.problem, &submission),
+            warnings: ledger.finding(&job.program, Topic::CompileWarnings)?,
             failure,
             counterexample,
         };
         ledger.keep_finding(&job.program, Topic::Record(paper.name), &record)?;
         let trouble = trouble(&submission);
-        if trouble.is_none() {
+        let was_rejected_elsewhere =
+            submission.verdict == Verdict::CompileError && submission.origin.is_some();
+        if trouble.is_none() && !was_rejected_elsewhere {
             let sought = self.order.seeks_counterexamples;
             ledger.keep_finding(&job.program, Topic::Complete(&paper.key), &sought)?;
         }
@@ -132,8 +143,7 @@ impl Judging<'_> {
 
 fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submission> {
     let (problem, ledger) = (paper.bench.problem, account.ledger);
-    let rejected = |(said, origin): (String, _)| Submission {
-        origin,
+    let rejected = |said: String| Submission {
         hint: crate::diagnose::for_compile_error(said.as_bytes()),
         ..unjudged(problem, Verdict::CompileError, said)
     };
@@ -156,19 +166,16 @@ fn submit(paper: &Paper, program: &Program, account: &Account) -> Result<Submiss
     match run::judge(paper.bench, program, plan, account) {
         // If it was the ledger that failed, the next write fails too and ends the grading.
         Err(Error::Judge(cause) | Error::Usage(cause)) => failed(cause),
+        // A worker's is not kept: its toolchain may be mended without the key changing.
         Ok(Submission {
             verdict: Verdict::CompileError,
             message,
-            origin,
+            origin: None,
             ..
         }) => {
             stop_if_asked()?;
-            ledger.keep_finding(
-                &account.job.program,
-                Topic::CompileError,
-                &(&message, &origin),
-            )?;
-            Ok(rejected((message, origin)))
+            ledger.keep_finding(&account.job.program, Topic::CompileError, &message)?;
+            Ok(rejected(message))
         }
         other => other,
     }

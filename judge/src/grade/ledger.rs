@@ -41,6 +41,7 @@ CREATE TABLE flags (name TEXT PRIMARY KEY);";
 #[derive(Clone, Copy)]
 pub enum Topic<'a> {
     CompileError,
+    CompileWarnings,
     /// By the test's key.
     Failure(&'a str),
     /// By the key of all of a problem's tests, as is the next.
@@ -62,6 +63,7 @@ impl Topic<'_> {
     fn name(self) -> String {
         match self {
             Self::CompileError => "compile error".into(),
+            Self::CompileWarnings => "compile warnings".into(),
             Self::Failure(key) => format!("failure {key}"),
             Self::Counterexample(key) => format!("counterexample {key}"),
             Self::Complete(key) => format!("complete {key}"),

@@ -87,6 +87,8 @@ pub struct Cell {
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Record {
     pub entry: Value,
+    /// The compiler's, if it succeeded.
+    pub warnings: Option<String>,
     /// Of the first test that failed, whose place among the tests is given.
     pub failure: Option<(usize, Exhibit)>,
     pub counterexample: Option<Exhibit>,
@@ -190,6 +192,7 @@ impl Grading<'_> {
         entry["message"] = cell.note.clone().into();
         Ok(Record {
             entry,
+            warnings: None,
             failure: None,
             counterexample: None,
         })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::bundle::SCRIPT;
-use super::compiler::{Compiler, Job, OUT_IN_ENTRY, Outcome, SOURCES_IN_ENTRY};
+use super::compiler::{Compiler, Job, OUT_IN_ENTRY, Outcome, SOURCES_IN_ENTRY, WARNINGS_IN_ENTRY};
 use super::language::{Language, Languages};
 use super::runnable::{Launch, Runnable, replace};
 use super::sources::{Sources, included_by};
@@ -16,6 +16,7 @@ use super::{Kind, Program};
 use crate::error::{Error, Result};
 use crate::origin::Origin;
 use crate::sandbox::{Jail, Tier};
+use crate::stall;
 use crate::store::{Entry, Key, Store};
 use crate::text::{escape_lines, escape_path};
 
@@ -167,15 +168,18 @@ impl Builder {
                 "compiling made no executable; is the `main` function or package missing?",
             ),
             Ok(entry) => Built::Ready(Box::new(self.runnable(compiler, sources, entry))),
-            Err(said) => Built::rejected(match renaming(sources) {
-                Some((staged, own)) if !sources.needs_class() => replace(&said, &staged, &own),
-                _ => said,
-            }),
+            Err(said) => Built::rejected(with_own_name(sources, said)),
         })
     }
 
     fn compile(&self, compiler: &Compiler, job: Job) -> Result<Outcome> {
-        let outcome = compiler.compile(&job, &self.store)?;
+        let attempt = |job: &Job| {
+            stall::retrying(
+                || compiler.compile(job, &self.store),
+                |outcome| matches!(outcome, Ok(Err(_))),
+            )
+        };
+        let outcome = attempt(&job)?;
         if outcome.is_ok() {
             return Ok(outcome);
         }
@@ -188,7 +192,7 @@ impl Builder {
             precompiled: None,
             ..job
         };
-        compiler.compile(&plain, &self.store)
+        attempt(&plain)
     }
 
     fn working_flags(&self, compiler: &Compiler) -> Result<&[String]> {
@@ -279,11 +283,13 @@ impl Builder {
         let renamed = renaming(sources).map(|(staged, own)| (format!("{prefix}{staged}"), own));
         let mut view = compiler.view.clone();
         view.expose(&entry.path);
+        let warnings = std::fs::read(entry.path.join(WARNINGS_IN_ENTRY)).unwrap_or_default();
         Runnable {
             jail: Jail::new(self.tier, view),
             language: Some(sources.language.clone()),
             links: links(sources, &entry),
             own_files: sources.files.keys().map(|file| folder.join(file)).collect(),
+            warnings: with_own_name(sources, warnings),
             is_chatty: false.into(),
             sources: Some(sources.clone()),
             shipping: Default::default(),
@@ -355,6 +361,13 @@ fn renaming(sources: &Sources) -> Option<(String, String)> {
         staged.to_string_lossy().into(),
         own.to_string_lossy().into(),
     ))
+}
+
+fn with_own_name(sources: &Sources, said: Vec<u8>) -> Vec<u8> {
+    match renaming(sources) {
+        Some((staged, own)) if !sources.needs_class() => replace(&said, &staged, &own),
+        _ => said,
+    }
 }
 
 fn starts_by_including(mut text: &[u8], header: &str) -> bool {

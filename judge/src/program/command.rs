@@ -29,6 +29,7 @@ impl Resolved {
             jail: Jail::new(tier, self.view.clone()),
             language: self.language.clone(),
             links: self.links.clone(),
+            warnings: Vec::new(),
             is_chatty: false.into(),
             sources: None,
             shipping: Default::default(),

@@ -31,6 +31,7 @@ const OUT: &str = ".out";
 /// The folders of a cache entry.
 pub const SOURCES_IN_ENTRY: &str = "src";
 pub const OUT_IN_ENTRY: &str = "out";
+pub const WARNINGS_IN_ENTRY: &str = "warnings";
 const HEADERS_IN_ENTRY: &str = "headers";
 
 pub struct Compiler {
@@ -167,6 +168,7 @@ impl Compiler {
         let deepest = Path::new(OUT).join(Path::new(header).parent().unwrap_or(Path::new("")));
         fs::create_dir_all(scratch.join(deepest)).or_judge(preparing)?;
 
+        let mut said = Vec::new();
         if !job.words.is_empty() {
             let values = (Values::default().with("out", OUT).with_all("flags", flags))
                 .with_all("sources", job.sources.compiled().map(as_argument))
@@ -179,9 +181,10 @@ impl Compiler {
                 output: output.as_fd(),
             };
             let run = cell.run(&command, self.limits(), streams, &interrupt::requested)?;
+            let printed = Blob::of_file(output).unwrap_or_default();
+            said = [printed.both_ends(), run.stderr.both_ends()].concat();
             if run.stop.is_some() || run.exit != Exit::Code(0) {
-                let printed = Blob::of_file(output).unwrap_or_default();
-                return self.complaint(run, &printed).map(Err);
+                return self.complaint(&run, said).map(Err);
             }
         }
 
@@ -190,6 +193,7 @@ impl Compiler {
         let entry = store.put(&with_stamps(&key, &headers), |folder| {
             write_sources(job.sources, &folder.join(SOURCES_IN_ENTRY))?;
             fs::write(folder.join(HEADERS_IN_ENTRY), &headers)?;
+            fs::write(folder.join(WARNINGS_IN_ENTRY), &said)?;
             copy_products(&scratch.join(OUT), &folder.join(OUT_IN_ENTRY))
         })?;
         store.set_note(&key, &headers)?;
@@ -210,8 +214,7 @@ impl Compiler {
         }
     }
 
-    fn complaint(&self, run: Measurement, printed: &Blob) -> Result<Vec<u8>> {
-        let said = [printed.both_ends(), run.stderr.both_ends()].concat();
+    fn complaint(&self, run: &Measurement, said: Vec<u8>) -> Result<Vec<u8>> {
         let says = |words: &str| memchr::memmem::find(&said, words.as_bytes()).is_some();
         let disk_is_full = says("No space left on device");
         // GCC takes its assembler's end for a bug of its own.

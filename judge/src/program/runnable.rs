@@ -19,6 +19,8 @@ pub struct Runnable {
     pub language: Option<Arc<Language>>,
     /// Links to put in the scratch folder before each run.
     pub links: Vec<(OsString, PathBuf)>,
+    /// What the compiler said although it succeeded.
+    pub warnings: Vec<u8>,
     /// It has talked so much with an interactor that listening in would slow it.
     pub is_chatty: AtomicBool,
     /// None for a command.
@@ -90,6 +92,7 @@ impl Runnable {
             jail: Jail::new(Tier::None, View::default()),
             language: Some(sources.language.clone()),
             links: Vec::new(),
+            warnings: Vec::new(),
             is_chatty: false.into(),
             sources: Some(sources.clone()),
             launch: Launch::Elsewhere,

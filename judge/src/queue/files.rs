@@ -43,17 +43,32 @@ impl FileId {
 
 /// Sends the chunks that are not there, or all of them if `is_damaged`.
 pub fn upload(link: &mut Link, id: FileId, blob: &Blob, is_damaged: bool) -> Result<(), Trouble> {
+    send(link, id, blob, is_damaged, keys::KEPT_SECONDS)
+}
+
+/// For a file that its client reads at once. If it does not fit, none of it stays.
+pub fn upload_briefly(link: &mut Link, blob: &Blob) -> Result<FileId, Trouble> {
+    let id = FileId::of(blob)?;
+    let sent = send(link, id, blob, false, keys::PRESENCE_SECONDS);
+    if matches!(sent, Err(Trouble::Full(_))) {
+        link.tell(redis::pipe().cmd("DEL").arg(Vec::from_iter(id.chunks())))?;
+    }
+    sent.map(|()| id)
+}
+
+fn send(
+    link: &mut Link,
+    id: FileId,
+    blob: &Blob,
+    is_damaged: bool,
+    seconds: u64,
+) -> Result<(), Trouble> {
     for (key, offset) in id.chunks().zip((0..).step_by(CHUNK as usize)) {
         // Asking first would cost a small file more than sending it.
         if !is_damaged
             && id.length > 4096
             && link
-                .ask(
-                    redis::pipe()
-                        .cmd("EXPIRE")
-                        .arg(&key)
-                        .arg(keys::KEPT_SECONDS),
-                )
+                .ask(redis::pipe().cmd("EXPIRE").arg(&key).arg(seconds))
                 .map(|(is_there,): (bool,)| is_there)?
         {
             continue;
@@ -67,7 +82,7 @@ pub fn upload(link: &mut Link, id: FileId, blob: &Blob, is_damaged: bool) -> Res
                 .arg(&key)
                 .arg(&chunk[..])
                 .arg("EX")
-                .arg(keys::KEPT_SECONDS),
+                .arg(seconds),
         )?;
     }
     Ok(())

@@ -9,7 +9,7 @@ pub const KINDS: &str = "tumble:kinds";
 /// Every stream's one consumer group.
 pub const GROUP: &str = "workers";
 
-/// Seconds for a key that shows its owner to be alive.
+/// Seconds for a key that shows its owner to be alive, or that is read at once.
 pub const PRESENCE_SECONDS: u64 = 60;
 /// Seconds for any other.
 pub const KEPT_SECONDS: u64 = 600;

@@ -21,6 +21,7 @@ pub struct Address {
     client: redis::Client,
     /// Without the user and password.
     shown: Arc<str>,
+    has_password: bool,
 }
 
 pub enum Trouble {
@@ -67,6 +68,7 @@ impl Address {
                 .unwrap_or_default()
         );
         Ok(Self {
+            has_password: info.redis_settings().password().is_some(),
             client: redis::Client::open(info).map_err(|_| unusable())?,
             shown: escape(shown).into(),
         })
@@ -85,12 +87,27 @@ impl Address {
         if cause.kind() == redis::ErrorKind::AuthenticationFailed
             || matches!(cause.code(), Some("NOAUTH" | "WRONGPASS"))
         {
-            let advice = "give the right one as in redis://:PASSWORD@HOST, best in TUMBLE_QUEUE";
-            return Trouble::Failed(Error::Usage(format!(
-                "{self} wants a password, or refuses the one given; {advice}"
-            )));
+            let complaint = match self.has_password {
+                true => "refuses the password; give the right one, or none if it has none",
+                false => {
+                    "wants a password; give it as in redis://:PASSWORD@HOST, best in TUMBLE_QUEUE"
+                }
+            };
+            return Trouble::Failed(Error::Usage(format!("{self} {complaint}")));
         }
         let advice = match cause.code() {
+            _ if said.contains("DB index") => {
+                return Trouble::Failed(Error::Usage(format!(
+                    "{self} has no such database; end the URL with a lower number, usually below 16"
+                )));
+            }
+            None if cause.is_timeout() => {
+                let doubt = match self.shown.starts_with("rediss:") {
+                    true => ", and may not speak TLS",
+                    false => "",
+                };
+                return Trouble::Unreachable(format!("{self} does not answer{doubt}"));
+            }
             Some(code) if PASSING_CODES.contains(&code) => {
                 return Trouble::Unreachable(format!("{self} is not ready: {said}"));
             }

@@ -60,8 +60,8 @@ pub struct Reply {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
-    /// With the compiler's complaint, if it had one.
-    Built(Origin, Option<Vec<u8>>),
+    /// With the compiler's warnings, or its complaint.
+    Built(Origin, std::result::Result<Vec<u8>, Vec<u8>>),
     Judged(Origin, Box<Judgement>),
     /// The worker or a setter's program failed, which is a JE.
     Failed(Origin, String),

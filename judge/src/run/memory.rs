@@ -12,6 +12,11 @@ use crate::mutex::lock;
 pub trait Memory: Sync {
     fn recall(&self, test_key: &str) -> Option<TestResult>;
     fn remember(&self, test_key: &str, result: &TestResult) -> Result<()>;
+
+    /// Told before any result, since the program may never be compiled again.
+    fn remember_warnings(&self, _warnings: &[u8]) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// A memory that ends with the process.

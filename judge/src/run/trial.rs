@@ -100,9 +100,19 @@ impl<'a> Trial<'a> {
         Ok(diagnose(subject, outcome))
     }
 
+    fn build(&self) -> Result<Built> {
+        let built = self.bench.build(self.program)?;
+        if let (Built::Ready(runnable), Some(memory)) = (&built, self.memory)
+            && !runnable.warnings.is_empty()
+        {
+            memory.remember_warnings(&runnable.warnings)?;
+        }
+        Ok(built)
+    }
+
     /// If there is none, the tests are called off, and [`Self::judge`] says why.
     fn runnable(&self) -> Result<&Runnable> {
-        match self.built.get_or_init(|| self.bench.build(self.program)) {
+        match self.built.get_or_init(|| self.build()) {
             Ok(Built::Ready(runnable)) => Ok(runnable),
             _ => Err(Error::Stopped),
         }

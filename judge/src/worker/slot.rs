@@ -13,6 +13,7 @@ use crate::queue::message::{self, Answer, Reply};
 use crate::queue::roster::{self, Kind};
 use crate::queue::{Link, Trouble, keys};
 use crate::units::count;
+use crate::verdict::Verdict;
 
 /// How long an idle worker waits for a job before it looks for new kinds of job.
 const IDLE_WAIT: Duration = Duration::from_millis(250);
@@ -145,6 +146,8 @@ impl<'a> Slot<'a> {
             }
             _ => None,
         };
+        // A service manager signals every process of the worker, programs and compilers included.
+        let answer = answer.filter(|answer| !(worker.is_ending() && may_be_from_signal(answer)));
         if matches!(
             answer,
             Some(Answer::Built(..) | Answer::Judged(..) | Answer::Failed(..))
@@ -174,5 +177,17 @@ impl<'a> Slot<'a> {
             .arg(keys::PRESENCE_SECONDS);
         roster::strike_out(&mut commands, &job.stream, &job.entry);
         self.link.tell(&mut commands)
+    }
+}
+
+fn may_be_from_signal(answer: &Answer) -> bool {
+    match answer {
+        Answer::Judged(_, judgement) => matches!(
+            judgement.verdict,
+            Verdict::RuntimeError | Verdict::JudgeError
+        ),
+        Answer::Built(_, said) => said.is_err(),
+        Answer::Failed(..) => true,
+        Answer::Lacks(_) | Answer::Returned => false,
     }
 }

@@ -16,8 +16,9 @@ use crate::queue::{Link, Trouble};
 use crate::text::escape_lines;
 use crate::units::MIB;
 
-/// Of a failed output, no more than this beyond the first difference goes back.
-const SENT_OF_OUTPUT: u64 = 4 * MIB;
+/// How much of standard error goes back, and of a failed output beyond the first difference: the
+/// first of these that the server has room for.
+const SENT_OF_OUTPUT: [u64; 2] = [4 * MIB, 16 << 10];
 
 struct Work<'a> {
     worker: &'a Worker<'a>,
@@ -67,7 +68,7 @@ impl Work<'_> {
         let (ready, test) = match (self.program(task.program), task.test) {
             (Err(Hitch::Rejected(said, compiler)), None) => {
                 self.origin.compiler = compiler;
-                return Ok(Answer::Built(self.origin.clone(), Some(said)));
+                return Ok(Answer::Built(self.origin.clone(), Err(said)));
             }
             (ready, test) => (ready?, test),
         };
@@ -76,7 +77,10 @@ impl Work<'_> {
             .map(|language| self.worker.executor.builder.version(language).into())
             .unwrap_or_default();
         let Some(test) = test else {
-            return Ok(Answer::Built(self.origin.clone(), None));
+            return Ok(Answer::Built(
+                self.origin.clone(),
+                Ok(ready.runnable.warnings.clone()),
+            ));
         };
         let time_factors =
             Vec::from_iter(language.map(|language| (language.name.clone(), test.time_factor)));
@@ -107,10 +111,10 @@ impl Work<'_> {
             .executor
             .judge(&job, &ready.pace, 0, cancelled)
             .map_err(|error| Hitch::blaming(error, language, self.worker.executor))?;
-        let evidence = evidence
-            .filter(|_| test.wants_evidence)
-            .map(|evidence| self.exhibit(*evidence, &ready))
-            .transpose()?;
+        let evidence = match evidence.filter(|_| test.wants_evidence) {
+            Some(evidence) => self.exhibit(&evidence, &ready)?,
+            None => None,
+        };
         Ok(Answer::Judged(
             self.origin.clone(),
             Box::new(Judgement {
@@ -181,34 +185,44 @@ impl Work<'_> {
         })
     }
 
-    fn exhibit(&mut self, evidence: Evidence, ready: &Ready) -> Result<Exhibits, Hitch> {
+    /// A full server costs some or all of the evidence, but not the verdict.
+    fn exhibit(&mut self, evidence: &Evidence, ready: &Ready) -> Result<Option<Exhibits>, Trouble> {
+        for most in SENT_OF_OUTPUT {
+            match self.send_back(evidence, ready, most) {
+                Err(Trouble::Full(_)) => {}
+                sent => return sent.map(Some),
+            }
+        }
+        Ok(None)
+    }
+
+    fn send_back(
+        &mut self,
+        evidence: &Evidence,
+        ready: &Ready,
+        most: u64,
+    ) -> Result<Exhibits, Trouble> {
         let read = |blob: &Blob, most: u64| {
             blob.read(0, most as usize)
                 .or_judge(|| "cannot read the program's output")
         };
-        let mut send = |blob: Blob| {
-            let id = FileId::of(&blob)?;
-            files::upload(self.link, id, &blob, false)
-                .map(|()| id)
-                .map_err(Hitch::from)
-        };
-        let most = evidence
+        let mut send = |blob: &Blob| files::upload_briefly(self.link, blob);
+        let same = evidence
             .difference
-            .map_or(0, |difference| difference.output_at)
-            + SENT_OF_OUTPUT;
+            .map_or(0, |difference| difference.output_at);
+        let stderr = &evidence.run.stderr;
+        let stderr = match stderr.len() <= most {
+            true => read(stderr, most)?,
+            false => stderr.both_ends(),
+        };
         Ok(Exhibits {
-            output: send(read(&evidence.output, most)?.into())?,
-            stderr: send(
-                ready
-                    .runnable
-                    .with_own_names(read(&evidence.run.stderr, u64::MAX)?)
-                    .into(),
-            )?,
-            transcript: evidence.transcript.map(&mut send).transpose()?,
-            run: evidence.run,
+            output: send(&read(&evidence.output, same + most)?.into())?,
+            stderr: send(&ready.runnable.with_own_names(stderr).into())?,
+            transcript: evidence.transcript.as_ref().map(send).transpose()?,
+            run: evidence.run.clone(),
             difference: evidence.difference,
             read_standard_input: evidence.read_standard_input,
-            files_made: evidence.files_made.into_iter().map(Into::into).collect(),
+            files_made: evidence.files_made.iter().map(Into::into).collect(),
         })
     }
 }

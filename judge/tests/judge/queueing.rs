@@ -3,7 +3,7 @@
 mod access;
 mod faults;
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal};
 use serde_json::Value;
 
 use crate::place::{ECHO, Place, each, wait_until};
@@ -56,18 +56,30 @@ impl Lab {
     }
 
     /// Until a worker has had one job for long enough that it must be running a slow test.
-    fn wait_for_long_job(&self, worker: &Process) {
+    fn wait_for_long_job(&self, worker: &Process) -> Pid {
         let folder = worker.folder.path().canonicalize().unwrap();
-        let is_running = |entry: std::fs::DirEntry| {
+        let is_running = |entry: &std::fs::DirEntry| {
             std::fs::read(entry.path().join("cmdline"))
                 .is_ok_and(|line| line.starts_with(folder.as_os_str().as_encoded_bytes()))
         };
+        let mut found = None;
         wait_until("a test is running", || {
-            std::fs::read_dir("/proc")
+            found = std::fs::read_dir("/proc")
                 .unwrap()
                 .flatten()
-                .any(is_running)
+                .find(is_running);
+            found.is_some()
         });
+        Pid::from_raw(
+            found
+                .unwrap()
+                .file_name()
+                .to_str()
+                .unwrap()
+                .parse()
+                .unwrap(),
+        )
+        .unwrap()
     }
 }
 

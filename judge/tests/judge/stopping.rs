@@ -5,7 +5,9 @@ use std::process::Child;
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::interacting::{guessing, player};
 use crate::place::{Place, Ran, wait_until};
+use crate::servers::Process;
 
 const FAMILY: &str = "int main(void) { creat(\"file\", 0600); if (!bounded_fork()) { setsid(); bounded_fork(); } sleep(28); }";
 
@@ -134,4 +136,17 @@ fn soak_10000_untidy_runs_leak_nothing() {
             own_mounts
         );
     }
+}
+
+#[test]
+fn a_judge_that_is_suspended_gives_no_timeout() {
+    let place = Place::new();
+    guessing(&place, "testlib");
+    place.write_c("a.c", &player("usleep(600000); search();"));
+    let judge = Process::start(|_| place.command("run a.c -p tests -j1"));
+    wait_until("both sides run", || place.programs_alive().len() >= 2);
+    judge.signal(Signal::STOP);
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    judge.signal(Signal::CONT);
+    judge.finish().exits(0);
 }

@@ -102,7 +102,7 @@ impl Remote {
             if !std::mem::replace(&mut has_said, true) {
                 (shared.notify)(&format!(
                     "waiting for a worker (none is connected); {}",
-                    shared.advice()
+                    shared.advice("")
                 ));
             }
             std::thread::sleep(BEAT / 10);
@@ -249,8 +249,11 @@ impl Remote {
 }
 
 impl Shared {
-    fn advice(&self) -> String {
-        format!("start one with `judge worker --queue {}`", self.address)
+    fn advice(&self, flag: &str) -> String {
+        format!(
+            "start one with `judge worker{flag} --queue {}`",
+            self.address
+        )
     }
 }
 

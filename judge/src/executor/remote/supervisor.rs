@@ -156,10 +156,14 @@ impl Supervisor {
                     ", or press Ctrl-C and leave such programs out",
                 ),
             };
+            let (flag, way_out) = match kind.tiers[..] {
+                [only] => (format!(" --sandbox {}", only.name()), ""),
+                _ => (String::new(), way_out),
+            };
             (shared.notify)(&format!(
                 "waiting for a worker with {} ({present}); {}{way_out}",
                 kind.in_words(),
-                shared.advice()
+                shared.advice(&flag)
             ));
         }
         self.unserved = unserved;

@@ -20,21 +20,24 @@ struct Packing {
 
 impl Remote {
     pub fn build(&self, program: &Program) -> Result<Built> {
-        let (runnable, mut packing) = (program.elsewhere()?, self.packing());
+        let (mut runnable, mut packing) = (program.elsewhere()?, self.packing());
         let task = Task {
             program: packing.program(&runnable, &program.name)?,
             test: None,
         };
         // Last, so that programs which have begun are finished first.
         let errand = packing.errand(task, &runnable, u64::MAX);
-        let (origin, complaint) =
+        let (origin, said) =
             self.perform(&errand, &interrupt::requested, |answer, _| match answer {
-                Answer::Built(origin, complaint) => Ok(Some((origin, complaint))),
+                Answer::Built(origin, said) => Ok(Some((origin, said))),
                 other => Err(failure(other).into()),
             })?;
-        Ok(match complaint {
-            Some(said) => Built::Rejected(said, Some(origin)),
-            None => Built::Ready(Box::new(runnable)),
+        Ok(match said {
+            Err(complaint) => Built::Rejected(complaint, Some(origin)),
+            Ok(warnings) => {
+                runnable.warnings = warnings;
+                Built::Ready(Box::new(runnable))
+            }
         })
     }
 

@@ -9,6 +9,7 @@ use super::points;
 use crate::archive::CodePage;
 use crate::error::{Context, Result};
 use crate::grade::{Cell, Column, Exhibit, Grading};
+use crate::origin::Origin;
 use crate::text::{escape, escape_lines};
 use crate::units;
 use crate::verdict::Verdict;
@@ -26,6 +27,7 @@ pub struct Sheet<'a> {
     column: &'a Column<'a>,
     cell: &'a Cell,
     entry: Entry,
+    warnings: Option<String>,
     failure: Option<(usize, Exhibit)>,
     counterexample: Option<Exhibit>,
     sources: Vec<Value>,
@@ -36,6 +38,8 @@ pub struct Sheet<'a> {
 struct Entry {
     language: Option<String>,
     message: String,
+    #[serde(flatten)]
+    origin: Option<Origin>,
     groups: Vec<Group>,
     tests: Vec<Test>,
 }
@@ -64,6 +68,7 @@ impl<'a> Sheet<'a> {
             column,
             cell,
             entry: serde_json::from_value(record.entry).or_judge(|| "cannot read a result")?,
+            warnings: record.warnings,
             failure: record.failure,
             counterexample: record.counterexample,
             sources: grading.sources(cell)?.into_iter().map(source).collect(),
@@ -131,6 +136,7 @@ impl<'a> Sheet<'a> {
                 Verdict::JudgeError if is_teacher => Some(("The judge said", &entry.message)),
                 _ => None,
             },
+            "origin": entry.origin.as_ref().filter(|_| is_teacher).map(Origin::in_words),
             "failed_test": first_failure.map(|index| escape(&entry.tests[index].name)),
             "is_secret": first_failure.is_some_and(|index| !may_see(index)),
             "failure": self.failure.as_ref().filter(|(index, _)| may_see(*index)).map(|failure| &failure.1),
@@ -138,6 +144,7 @@ impl<'a> Sheet<'a> {
             "groups": groups.map(group).collect::<Vec<_>>(),
             "passed": self.verdicts().filter(|verdict| *verdict == Verdict::Accepted).count(),
             "tests": entry.tests.iter().enumerate().filter(|_| was_run).map(test).collect::<Vec<_>>(),
+            "warnings": self.warnings,
             "sources": self.sources,
         })
     }

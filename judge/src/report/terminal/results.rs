@@ -30,6 +30,9 @@ pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String
         text += &failure(shown);
     } else if submission.verdict == Verdict::CompileError {
         text += &flow([ends_of(&submission.message, MOST_COMPILER_LINES, 2)]);
+        if let Some(origin) = &submission.origin {
+            text += &format!("\n{}", labelled("compiler", &origin.in_words()));
+        }
     } else {
         text += &indented(submission.message.lines());
     }

@@ -136,3 +136,24 @@ fn a_worker_refuses_to_start_without_a_sandbox() {
         .exits(3)
         .says("--sandbox none");
 }
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_url_that_does_not_fit_its_server_is_explained() {
+    let lab = Lab::with_tests(&[1]);
+    let url = lab.redis.url();
+    for (wrong, code, words) in [
+        (format!("{url}/99"), 2, "has no such database"),
+        (
+            url.replace("//", &format!("//:{PASSWORD}@")),
+            2,
+            "or none if it has none",
+        ),
+        (url.replace("redis:", "rediss:"), 3, "may not speak TLS"),
+    ] {
+        lab.place
+            .judge(&format!("run a.c -p tests --queue {wrong}"))
+            .exits(code)
+            .says(words);
+    }
+}

@@ -167,3 +167,74 @@ fn a_worker_that_cannot_write_its_cache_leaves_and_spoils_nothing() {
     let _heir = lab.worker("heir");
     assert_eq!(workers_of(&client.finish().exits(0).json()), ["heir"]);
 }
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_sigterm_that_also_reaches_the_program_is_not_its_crash() {
+    let lab = Lab::with_tests(&[2000]);
+    let (leaving, client) = (lab.worker("leaving"), lab.client(RUN));
+    let program = lab.wait_for_long_job(&leaving);
+    leaving.signal(Signal::TERM);
+    rustix::process::kill_process(program, Signal::TERM).unwrap();
+    leaving.finish().exits(0);
+    let _heir = lab.worker("heir");
+    assert_eq!(workers_of(&client.finish().exits(0).json()), ["heir"]);
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_full_server_costs_output_but_no_verdict() {
+    let lab = Lab::with_tests(&[1]);
+    let _worker = lab.worker("one");
+    lab.redis.ask::<()>("CONFIG SET maxmemory 4mb");
+    lab.place.write_c(
+        "a.c",
+        r#"int main(void) { for (int i = 0; i < 600000; i++) printf("%d\n", -i); }"#,
+    );
+    let report = lab.client(RUN).finish().exits(1).json();
+    assert_eq!(verdicts(&report), ["WA"]);
+    let files = std::path::Path::new(report["submissions"][0]["files"].as_str().unwrap());
+    assert!(
+        std::fs::read(files.join("output.txt"))
+            .unwrap()
+            .starts_with(b"0\n-1\n")
+    );
+}
+
+#[test]
+#[ignore = "needs Redis and a sandbox tier"]
+fn a_workers_compile_error_names_it_and_does_not_outlast_it() {
+    let lab = Lab::with_tests(&[1]);
+    lab.place.write(
+        "class/team.c",
+        "#ifdef DATED\n#error too new\n#endif\n".to_owned() + &lab.place.read("a.c"),
+    );
+    let dated = crate::place::Place::new();
+    dated.configure("[language.c]\noptional_flags = ['-DDATED']");
+    let worker = crate::servers::Process::worker(
+        &lab.redis.url(),
+        "--name dated --languages c",
+        &dated.command(""),
+    );
+    let grade = || {
+        lab.client("grade class -p tests").finish().exits(0).json()["submissions"][0]["verdict"]
+            .take()
+    };
+    assert_eq!(grade(), "CE");
+    assert!(
+        lab.place
+            .read("results/details/team.html")
+            .contains("on the worker dated")
+    );
+    lab.place
+        .judge(&format!(
+            "run class/team.c -p tests --queue {}",
+            lab.redis.url()
+        ))
+        .exits(1)
+        .says("on the worker dated");
+    worker.signal(Signal::TERM);
+    worker.finish().exits(0);
+    let _mended = lab.worker("mended");
+    assert_eq!(grade(), "AC");
+}

@@ -174,3 +174,20 @@ fn a_counterexample_stands_in_for_a_secret_test() {
     place.grade("class -p sum --counterexamples");
     assert!(!place.read("results/feedback/wrong.html").contains("-1 0"));
 }
+
+#[test]
+fn a_compilers_warnings_reach_both_pages_and_outlast_the_cache() {
+    let place = Place::for_class();
+    place.write_c("class/warned.c", &format!("#warning <mind this>\n{SUM}"));
+    for tests_run in [4, 0] {
+        assert_eq!(place.grade("class -p sum").tests_run(), tests_run);
+        for folder in ["details", "feedback"] {
+            let page = place.read(format!("results/{folder}/warned.html"));
+            assert!(
+                page.contains("warning: #warning &lt;mind this&gt;"),
+                "{page}"
+            );
+        }
+        std::fs::remove_dir_all(place.path(".cache")).unwrap();
+    }
+}
