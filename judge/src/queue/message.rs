@@ -186,24 +186,31 @@ mod tests {
         };
         let reply = Reply {
             number: 9,
-            answer: Answer::Judged(origin, Box::new(judgement)),
+            answer: Answer::Judged(origin.clone(), Box::new(judgement)),
         };
+        let other_answers = vec![
+            Answer::Built(origin.clone(), Ok(b"warning".to_vec())),
+            Answer::Built(origin.clone(), Err(b"error".to_vec())),
+            Answer::Failed(origin, "f".into()),
+            Answer::Lacks(file),
+            Answer::Returned,
+        ];
         let bytes = encode(&(
             Task {
                 program: file,
                 test: Some(test),
             },
             reply,
-            Answer::Returned,
+            other_answers,
         ))
         .unwrap();
         assert_eq!(
             (crate::queue::PROTOCOL, &blake3::hash(&bytes).to_hex()[..8]),
-            (1, "faa7a117"),
+            (1, "f8fbdd31"),
             "a changed message needs a new version"
         );
         assert_eq!(
-            encode(&decode::<(Task, Reply, Answer)>(&bytes).unwrap()).unwrap(),
+            encode(&decode::<(Task, Reply, Vec<Answer>)>(&bytes).unwrap()).unwrap(),
             bytes
         );
     }
