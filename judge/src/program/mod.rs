@@ -195,7 +195,7 @@ pub fn trial_command(words: &[&str], tier: Tier, languages: &Languages) -> Resul
 
 pub fn only_here(name: &str) -> Error {
     Error::Usage(format!(
-        "{} is an executable or a command, which runs on this machine only; give its source, or drop --queue",
+        "{} is an executable or a command, which runs on this machine only; give its source, or judge here with --queue ''",
         escape_path(name)
     ))
 }

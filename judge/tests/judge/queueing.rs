@@ -240,7 +240,8 @@ fn a_command_cannot_go_to_a_worker() {
     lab.place
         .judge(&format!("run -p tests --queue {} -- cat", lab.redis.url()))
         .exits(2)
-        .says("this machine only");
+        .says("this machine only")
+        .says("--queue ''");
 }
 
 #[test]
