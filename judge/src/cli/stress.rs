@@ -158,6 +158,7 @@ impl Common {
     fn open(&self, path: &[PathBuf]) -> Result<(Setup, Program)> {
         let mut problem = package::load_recipes(self.problem.path())?;
         self.parts.apply(&mut problem)?;
+        problem.note_fresh_inputs();
         let setup = Setup::open(problem, &self.judging, Venue::default())?;
         let program = setup
             .programs(path, &self.command, self.sanitize)?

@@ -55,6 +55,8 @@ pub struct Problem {
     /// In test order. Any tests that are in no group come last.
     pub groups: Vec<Group>,
     pub scoring: Scoring,
+    /// Its checker gives a number of points, which means something only on the problem's own tests.
+    pub checker_gives_points: bool,
     pub examples: Vec<Example>,
     pub probes: Vec<Probe>,
     /// What the user should know about how it was loaded.
@@ -82,6 +84,7 @@ impl Problem {
             admission: Admission::default(),
             usual_extras: Extras::default(),
             scoring: Scoring::Sum,
+            checker_gives_points: false,
             probes: Vec::new(),
             unchecked: Vec::new(),
             obstacle: None,
@@ -108,7 +111,22 @@ impl Problem {
         }
     }
 
-    pub fn replace_tests(&mut self, tests: Vec<Test>) {
+    /// Before it judges on inputs that are none of its tests.
+    pub fn note_fresh_inputs(&mut self) {
+        if self.checker_gives_points {
+            self.unchecked.push(
+                "the checker's points: a fresh input has no worth to hold them against".into(),
+            );
+        }
+    }
+
+    pub fn replace_tests(&mut self, mut tests: Vec<Test>) {
+        self.note_fresh_inputs();
+        if self.is_imported && self.has_points() {
+            for test in &mut tests {
+                test.credit_rule = CreditRule::Ignored;
+            }
+        }
         (self.tests, self.groups, self.scoring) = (tests, Vec::new(), Scoring::Sum);
     }
 

@@ -201,6 +201,52 @@ fn a_checkers_points_are_points_unless_the_package_says_percent() {
     }
 }
 
+/// Its checker obeys the input, and is seen to call `quitp`.
+fn package_that_awards(tests: &str) -> Place {
+    let place = package(Parts {
+        tests,
+        solutions: &[("main", "main")],
+        ..Parts::default()
+    });
+    add_tests(
+        &place,
+        &[("7 points 250", ""), ("7 points 0.5", ""), ("0", "")],
+    );
+    place.write_c("tests/check.c", &format!("{OBEDIENT} // quitp"));
+    place
+}
+
+#[test]
+fn where_every_test_is_worth_0_the_checkers_points_are_the_score() {
+    let place = package_that_awards(&r#"<test points="0.0"/>"#.repeat(3));
+    let result = place.expect("AC", "a.c");
+    assert_eq!(
+        (&result["score"], &result["max_score"]),
+        (&json!(250.5), &json!(null))
+    );
+    place.judge("verify -p tests").exits(0);
+
+    place.write_c("tests/check.c", "int main(void) {}");
+    let result = place.expect("AC", "a.c");
+    assert_eq!([&result["score"], &result["max_score"]], [100, 100]);
+}
+
+#[test]
+fn a_checkers_points_are_not_held_against_a_fresh_input() {
+    let place =
+        package_that_awards(r#"<test points="2" cmd="gen"/><test points="2"/><test points="2"/>"#);
+    place.write_c(
+        "tests/files/gen.c",
+        r#"int main(void) { puts("7 points 2"); }"#,
+    );
+    for line in ["run a.c --random 2", "stress a.c --runs 2"] {
+        place
+            .judge(&format!("{line} -p tests"))
+            .exits(0)
+            .says("not checked: the checker's points");
+    }
+}
+
 #[test]
 fn an_interactor_may_run_twice_and_make_the_answers() {
     let assets = &format!("<interactor>{}</interactor>", source("files/talk.c"));

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::Package;
+use super::programs::any_mentions;
 use super::xml::Element;
 use crate::error::Result;
-use crate::problem::{Group, Payment, Problem, Test};
+use crate::problem::{CreditRule, Group, Payment, Problem, Scale, Test};
 use crate::text::{escape, quote};
 
 pub const MOST_POINTS: f64 = 1e9;
@@ -94,6 +95,34 @@ impl<'a> Package<'a> {
             add_group(problem, group, draft, has_points)?;
         }
         Ok(())
+    }
+
+    /// Decides what the checker's `quitp` means, once the tests' own points are known.
+    pub(super) fn settle_checkers_points(&self, problem: &mut Problem) {
+        let deciders = problem.parts.checkers.iter();
+        let gives_points = problem.conduct.scale == Scale::Points
+            && any_mentions(deciders.chain(&problem.parts.interactor), &["quitp"]);
+        let tests = self.testset.all("tests/test");
+        let points_are_on = tests.iter().any(|test| test.attribute("points").is_some());
+        let pays_each = |group: &Group| group.payment == Payment::Each;
+        if gives_points
+            && points_are_on
+            && !problem.has_points()
+            && problem.groups.iter().all(pays_each)
+        {
+            // Setters of optimisation problems leave every test at 0, and the checker's word is the score.
+            for group in &mut problem.groups {
+                group.points = Some(f64::INFINITY);
+            }
+            for test in &mut problem.tests {
+                (test.points, test.credit_rule) = (Some(0.0), CreditRule::Free);
+            }
+        }
+        match problem.has_points() {
+            true => problem.checker_gives_points = gives_points,
+            // No test has points for a checker to give.
+            false => problem.conduct.scale = Scale::default(),
+        }
     }
 }
 

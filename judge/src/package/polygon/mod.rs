@@ -61,10 +61,7 @@ pub fn load(problem: &mut Problem, tree: &Tree) -> Result<()> {
     package.read_rules(problem)?;
     package.add_programs(problem)?;
     package.add_tests(problem)?;
-    if !problem.has_points() {
-        // No test has points for a checker to give.
-        problem.conduct.scale = Scale::default();
-    }
+    package.settle_checkers_points(problem);
     package.add_probes(problem)?;
     package.add_examples(problem)
 }

@@ -183,6 +183,21 @@ impl Package<'_> {
     }
 }
 
+/// Whether the source of one of the programs holds one of the words.
+pub(super) fn any_mentions<'a>(
+    programs: impl IntoIterator<Item = &'a Helper>,
+    words: &[&str],
+) -> bool {
+    let holds = |text: Vec<u8>| {
+        let has = |word: &&str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+        words.iter().any(has)
+    };
+    programs
+        .into_iter()
+        .filter_map(|program| program.bundle.as_ref()?.files.first())
+        .any(|file| file.1.read_clean(1 << 20).is_ok_and(holds))
+}
+
 fn term_of(element: Element) -> Result<Term, String> {
     let required: &[Verdict] = match element.attribute("tag").unwrap_or_default() {
         "main" | "accepted" => return Ok(Term::new(&[Accepted], &[])),

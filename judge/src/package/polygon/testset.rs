@@ -7,6 +7,7 @@ use tumble_problems::{MAX_SIZE, Request};
 
 use super::Package;
 use super::groups::MOST_POINTS;
+use super::programs::any_mentions;
 use super::xml::Element;
 use crate::blob::{Cleaning, Data};
 use crate::error::Result;
@@ -21,20 +22,11 @@ impl<'a> Package<'a> {
             count => count,
         };
         // Older versions of testlib refuse these flags, so only a checker that asks gets them.
-        let sources = problem
-            .parts
-            .checkers
-            .iter()
-            .filter_map(|checker| checker.bundle.as_ref()?.files.first());
-        let asks = |text: Vec<u8>| {
-            ["checker.group(", "checker.testset("]
-                .iter()
-                .any(|call| memchr::memmem::find(&text, call.as_bytes()).is_some())
-        };
-        let checker_asks = sources
-            .into_iter()
-            .any(|file| file.1.read_clean(1 << 20).is_ok_and(asks))
-            && problem.parts.interactor.is_none();
+        let checker_asks = problem.parts.interactor.is_none()
+            && any_mentions(
+                &problem.parts.checkers,
+                &["checker.group(", "checker.testset("],
+            );
         let (mut tests, mut generators) = (Vec::new(), HashMap::new());
         for number in 1..=count {
             let element = listed.get(number - 1).copied().unwrap_or(self.testset);
