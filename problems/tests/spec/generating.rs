@@ -60,7 +60,7 @@ fn a_version_always_generates_the_same_inputs() {
             spec(CASES).version(),
             text.bytes().fold(0xcbf2_9ce4_8422_2325, fnv)
         ),
-        (1, 11790906098867176917)
+        (2, 9795972994280908738)
     );
 }
 
@@ -216,6 +216,26 @@ fn arrays_come_in_many_styles() {
             }),
         ],
     );
+}
+
+#[test]
+fn lone_numbers_fall_beside_landmarks_wherever_their_range_starts() {
+    for range in ["0..1e18", "1..1e18", "7..1e18", "-1e18..-3"] {
+        let inputs = sample(&format!("n: {range}"), 100, 4000);
+        let values = inputs.iter().map(|input| numbers(input)[0].unsigned_abs());
+        let large: Vec<u64> = values.filter(|n| (1000..1 << 59).contains(n)).collect();
+        assert_variety(
+            &large,
+            &[
+                ("all ones", &|n| (n + 1).is_power_of_two()),
+                ("a power of two", &|n| n.is_power_of_two()),
+                ("below an odd square", &|n| {
+                    n % 2 == 0 && (n + 1).isqrt().pow(2) == n + 1
+                }),
+                ("round", &|n| n % 1000 == 0),
+            ],
+        );
+    }
 }
 
 #[test]

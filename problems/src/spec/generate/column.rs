@@ -109,8 +109,9 @@ impl Generator<'_> {
                 .ok_or(Demand::new(Demand::DISTINCT, &field.range.span))?;
         }
         let zero = domain.rank(0).min(last);
+        let gap = domain.at(zero).unsigned_abs();
         let mut ranks: Vec<u64> = (0..count)
-            .map(|_| style.draw(&mut self.random, last, zero))
+            .map(|_| style.draw(&mut self.random, last, zero, gap))
             .collect();
         let is_largest = self.mood.scale == Scale::Largest;
         if is_largest && count > 1 {

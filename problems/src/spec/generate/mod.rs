@@ -28,7 +28,7 @@ pub use plan::Plan;
 pub use repeat::fingerprint;
 
 /// Raise it whenever a request starts to give another input.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// How often the whole input is started again.
 const ATTEMPTS: u32 = 3000;

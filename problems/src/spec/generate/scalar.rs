@@ -3,7 +3,7 @@
 use super::demand::Demand;
 use super::mood::{Crowd, reach};
 use super::plan::Guard;
-use super::style::{Style, any_magnitude, up_to};
+use super::style::{Spread, Style, any_magnitude, up_to};
 use super::{Generator, Made, Scale};
 use crate::MAX_SIZE;
 use crate::spec::domain::Domain;
@@ -281,18 +281,21 @@ impl Generator<'_> {
         if plan.is_scalar {
             self.vary_style(id);
         }
-        let style = if self.is_retrying_pass {
+        let mut style = if self.is_retrying_pass {
             Style::random(&mut self.random)
         } else {
             self.style(id)
         };
         // A lone number has no neighbours to resemble, so its style must not make it rare or stale.
-        if (plan.is_scalar && self.mood.kind.is_empty() || self.is_retrying_pass)
-            && self.random.chance(40)
-        {
+        let is_lone = plan.is_scalar && self.mood.kind.is_empty();
+        if (is_lone || self.is_retrying_pass) && self.random.chance(40) {
             return first + up_to(&mut self.random, last - first);
         }
-        first + style.draw(&mut self.random, last - first, zero - first)
+        if is_lone && self.random.chance(25) {
+            style.spread = Spread::Landmarks;
+        }
+        let gap = domain.at(zero).unsigned_abs();
+        first + style.draw(&mut self.random, last - first, zero - first, gap)
     }
 
     /// How far from zero a lone number may be, since it may be the work of a brute force.

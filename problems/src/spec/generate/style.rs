@@ -21,8 +21,8 @@ pub enum Spread {
     Bounds,
     /// Every number of digits equally often.
     Magnitudes,
-    /// Powers of two and their neighbours.
-    Powers,
+    /// Powers of two, squares and round numbers, and their neighbours.
+    Landmarks,
     /// All on one side of zero, or in one half of the range.
     Half,
 }
@@ -63,12 +63,28 @@ pub fn any_magnitude(random: &mut Random, last: u64) -> u64 {
     up_to(random, last >> shift)
 }
 
+/// From `least` to `most` if it can be, and else a little outside.
+fn near_landmark(random: &mut Random, least: u64, most: u64) -> u64 {
+    let value = (least + any_magnitude(random, most - least)).max(1);
+    let landmark = match random.below(4) {
+        0 => value.isqrt().pow(2),
+        1 => {
+            let unit = 10u64.pow(1 + random.below(value.ilog10().max(1).into()) as u32);
+            value - value % unit
+        }
+        _ => 1 << value.ilog2(),
+    };
+    landmark
+        .saturating_add(random.pick(&[0, 1, 1, 2]))
+        .saturating_sub(1)
+}
+
 impl Style {
     pub fn random(random: &mut Random) -> Self {
         use {Arrangement::*, Spread::*};
         const SPREADS: [Spread; 14] = [
             Uniform, Low, High, NearZero, Window, Pool, Constant, Dominant, Lowest, Highest,
-            Bounds, Magnitudes, Powers, Half,
+            Bounds, Magnitudes, Landmarks, Half,
         ];
         const ARRANGEMENTS: [Arrangement; 6] =
             [Shuffled, Rising, Falling, NearlyRising, Peak, Periodic];
@@ -89,9 +105,9 @@ impl Style {
         ((u128::from(mixed) * (u128::from(last) + 1)) >> 64) as u64
     }
 
-    /// A rank in `0..=last`, where `zero` is that of the value nearest to zero.
+    /// A rank in `0..=last`, where `zero` is that of the value nearest to zero, and `gap` how near that is.
     #[inline]
-    pub fn draw(&self, random: &mut Random, last: u64, zero: u64) -> u64 {
+    pub fn draw(&self, random: &mut Random, last: u64, zero: u64, gap: u64) -> u64 {
         let width = self.width.min(last);
         let from_zero = |random: &mut Random, distance: &dyn Fn(&mut Random, u64) -> u64| match zero
             > 0
@@ -128,9 +144,9 @@ impl Style {
                 last.saturating_sub(1),
             ]),
             Spread::Magnitudes => from_zero(random, &any_magnitude),
-            Spread::Powers => from_zero(random, &|random, most| {
-                let power = 1u64 << random.below(u64::from(most.max(1).ilog2()) + 1);
-                (power - 1 + random.below(3)).min(most)
+            Spread::Landmarks => from_zero(random, &|random, most| {
+                let value = near_landmark(random, gap, gap.saturating_add(most));
+                value.saturating_sub(gap).min(most)
             }),
             Spread::Half => {
                 let middle = if zero == 0 || zero == last {

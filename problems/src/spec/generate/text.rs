@@ -245,7 +245,7 @@ impl<'a> Generator<'a> {
         }
         let random_letter = |class: &Class, random: &mut crate::Random| {
             let last = class.letters.len() as u64 - 1;
-            class.letters[style.draw(random, last, 0) as usize]
+            class.letters[style.draw(random, last, 0, 0) as usize]
         };
         text.reserve(length);
         for &(class, end) in layout {
