@@ -95,6 +95,14 @@ impl<'a> Parser<'a> {
         self.rest().is_empty() || self.rest().starts_with(['\n', ';', '}'])
     }
 
+    /// Whether the next comma is like the one in `200,000`.
+    pub fn sees_thousands(&self) -> bool {
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let digits = |after: &str| after.len() - after.trim_start_matches(is_digit).len();
+        self.text[..self.at].ends_with(is_digit)
+            && self.raw().strip_prefix(',').map(digits) == Some(3)
+    }
+
     /// The next word, number or symbol.
     pub fn next_span(&self) -> Span {
         let (rest, start) = (self.rest(), self.start());
@@ -123,6 +131,7 @@ impl<'a> Parser<'a> {
             "≤" | "≥" | "≠" | "−" | "–" | "×" | "·" | "⋅" | "…" | "“" | "”" => {
                 "write it in ASCII: `<=`, `>=`, `!=`, `-`, `*`, `..`, `\"`".into()
             }
+            "," if self.sees_thousands() => THOUSANDS_HELP.into(),
             "'" => "put fixed text in double quotes".into(),
             _ => help.into(),
         };
@@ -246,4 +255,5 @@ impl<'a> Parser<'a> {
     }
 }
 
+pub const THOUSANDS_HELP: &str = "write a number without commas, as in `200000`, `200_000` or `2e5`; between two fields, put a blank after the comma";
 pub const LONG_NUMBER_HELP: &str = "values lie in -2^63..2^63-1; describe a longer number by a pattern, such as `/[1-9][0-9]{0,99}/`";

@@ -117,6 +117,15 @@ impl Parser<'_> {
         self.expect("]", "close the bracket")?;
         self.keep(id, owner);
         let repeat = &self.syntax.loops[owner];
+        if let Some((index, first)) = index.constant().zip(repeat.first.constant())
+            && index < first
+        {
+            return mistake(
+                span.start..self.at,
+                format!("`{name}` has no element {index}"),
+                format!("its first is `{name}[{first}]`"),
+            );
+        }
         let position = Op::Subtract.of(index, repeat.first.clone());
         self.mention(self.syntax.parent_of(repeat));
         let decimals = self.syntax.fields[id].range.decimals;

@@ -1,6 +1,7 @@
 //! Lines, braces and choices.
 
 use super::Parser;
+use super::cursor::THOUSANDS_HELP;
 use crate::spec::error::{Parsed, Span, mistake, nearest};
 
 use crate::spec::syntax::{BlockId, Choice, Chooser, Node};
@@ -87,6 +88,10 @@ impl<'a> Parser<'a> {
                 );
             }
             self.item()?;
+            if self.sees_thousands() {
+                let cause = "a comma here would start another field";
+                return mistake(self.next_span(), cause, THOUSANDS_HELP);
+            }
             if !self.eat(",") {
                 return Ok(());
             }
