@@ -28,6 +28,7 @@ pub struct Language {
     pub extensions: Vec<String>,
     pub headers: Vec<String>,
     pub file_name: Option<String>,
+    pub needs_utf8: bool,
     pub compile: Vec<String>,
     pub optional_flags: Vec<String>,
     pub sanitize_flags: Vec<String>,

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::java;
 use super::language::{Language, Languages};
+use crate::archive::CodePage;
 use crate::blob::{Cleaning, Data};
 use crate::error::{Context, Error, Result};
 use crate::text::escape_path;
@@ -226,7 +227,10 @@ impl Sources {
     }
 
     /// Adds a source file under a name that its compiler accepts.
-    fn add(&mut self, name: &Path, text: Vec<u8>, is_alone: bool) -> PathBuf {
+    fn add(&mut self, name: &Path, mut text: Vec<u8>, is_alone: bool) -> PathBuf {
+        if self.language.needs_utf8 && str::from_utf8(&text).is_err() && !names_encoding(&text) {
+            text = CodePage::read(&text).into_bytes();
+        }
         let mut path = if is_alone {
             self.name_when_alone(name)
         } else {
@@ -298,6 +302,15 @@ impl Sources {
             false => Ok(()),
         }
     }
+}
+
+/// As a comment on one of a Python program's first two lines can.
+fn names_encoding(text: &[u8]) -> bool {
+    let names_it = |line: &[u8]| {
+        let says = |words: &[u8]| memchr::memmem::find(line, words).is_some();
+        line.trim_ascii_start().starts_with(b"#") && (says(b"coding:") || says(b"coding="))
+    };
+    text.split(|byte| *byte == b'\n').take(2).any(names_it)
 }
 
 fn is_start(path: &Path) -> bool {

@@ -123,6 +123,12 @@ fn python() {
             .write("p/helper.py", "print(1)")
             .expect("AC", "p");
         place.expect("AC", "-- python3 p/helper.py");
+        for first_line in ["# by", "# coding: latin-1"] {
+            let rest = b"\nprint(int('M\xfcller' == 'M\\xfcller'))";
+            place
+                .write("old.py", [first_line.as_bytes(), rest].concat())
+                .expect("AC", "old.py");
+        }
         place
             .write(
                 "said.py",
@@ -196,6 +202,11 @@ fn java_classes_have_any_name_and_the_whole_limit() {
             java_main("System.out.println(new long[20 << 20].length);"),
         );
         place.expect("MLE", "a.java --memory-limit 64");
+        let in_gbk = b"// \xc7\xf3\xba\xcd\n";
+        let source = java_main("System.out.println(1);");
+        place
+            .write("a.java", [in_gbk, source.as_bytes()].concat())
+            .expect("AC", "a.java");
         assert_mentions(
             &place.write("a.java", "class A { }").expect("CE", "a.java")["message"],
             "main",
