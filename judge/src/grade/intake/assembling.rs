@@ -80,7 +80,10 @@ pub fn candidates<'a>(
     }
     let candidate = |start: &'a Source<'a>| {
         let is_part = |part: &&Source| {
-            is_named && part.shares_language(start) && part.file.name != start.file.name
+            is_named
+                && part.shares_language(start)
+                && part.file.name != start.file.name
+                && !part.is_unit_test()
         };
         let mut parts: Vec<&Source> = parts.iter().copied().filter(is_part).collect();
         // A scratch file beside a whole C or C++ program must not keep that from compiling.

@@ -10,6 +10,15 @@ use crate::program::Language;
 /// Words that may stand before `(` at the start of a line, and define nothing.
 const KEYWORDS: [&str; 7] = ["if", "for", "while", "switch", "return", "import", "func"];
 const DECLARING: [&str; 5] = ["class", "interface", "enum", "record", "object"];
+const TEST_LIBRARIES: [&str; 7] = [
+    "junit",
+    "testng",
+    "kotlin.test",
+    "gtest",
+    "catch2",
+    "doctest",
+    "\"testing\"",
+];
 /// Files that stand for their folder.
 const FOLDER_MODULES: [&str; 3] = ["__init__", "index", "mod"];
 
@@ -22,6 +31,7 @@ pub struct Source<'a> {
 #[derive(Default)]
 struct Outline {
     has_main: bool,
+    is_unit_test: bool,
     /// The words by which it may mean another file.
     modules: HashSet<String>,
     /// The functions at its top level, and those that it calls.
@@ -50,6 +60,11 @@ impl<'a> Source<'a> {
     /// Any file of a scripting language can be run; a compiled one needs its `main`.
     pub fn can_start(&self) -> bool {
         self.is_script() || self.outline().has_main
+    }
+
+    /// Courses often ask for these, and no judge has the libraries that they need.
+    pub fn is_unit_test(&self) -> bool {
+        self.outline().is_unit_test
     }
 
     /// Whether it imports the other, or calls a function that only the other has.
@@ -124,11 +139,21 @@ impl Outline {
         let calls: HashSet<String> = called(code).collect();
         Self {
             has_main: calls.contains("main"),
+            is_unit_test: code.lines().any(imports_test_library),
             modules: modules.into_iter().map(str::to_owned).collect(),
             defines: defines.collect(),
             calls,
         }
     }
+}
+
+fn imports_test_library(line: &str) -> bool {
+    // Go lists its imports one to a line, with no keyword.
+    let starts = ["import", "#include", "\"testing\""];
+    starts
+        .iter()
+        .any(|start| line.trim_start().starts_with(start))
+        && TEST_LIBRARIES.iter().any(|library| line.contains(library))
 }
 
 fn is_letter(character: char) -> bool {

@@ -54,6 +54,37 @@ fn names_match_despite_case_separators_and_stray_files() {
 }
 
 #[test]
+fn unit_tests_are_no_part_of_a_program() {
+    let place = Place::for_class();
+    for (name, text) in [
+        (
+            "a/sum/src/main/Sum.java",
+            "class Sum { static void main(String[] a) {} }",
+        ),
+        ("a/sum/src/main/Spare.java", "class Spare {}"),
+        (
+            "a/sum/src/test/SumTest.java",
+            "import org.junit.Test;\nclass SumTest {}",
+        ),
+        ("b/sum/sum.go", "package main\nfunc main() {}"),
+        (
+            "b/sum/sum_test.go",
+            "package main\nimport (\n\t\"testing\"\n)",
+        ),
+    ] {
+        place.write(format!("class/{name}"), text);
+    }
+    let listing = place
+        .judge("grade class -p sum --dry-run --json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        [0, 1].map(|at| listing["matches"][at]["files"].as_array().unwrap().len()),
+        [2, 1]
+    );
+}
+
+#[test]
 fn two_candidates_are_never_guessed_between() {
     let place = with_files(&[
         "a/sum.c",
