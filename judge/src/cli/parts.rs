@@ -82,7 +82,7 @@ impl FormatOptions {
 fn read_spec(given: &str) -> Result<InputSpec> {
     let path = Path::new(given);
     // Every spec has a colon or a quote, and hardly any file's name does.
-    if !path.exists() && given.contains([':', '"', ' ', '[', ';']) {
+    if !path.exists() && given.contains([':', '"', ' ', '[', ';', '<', '≤']) {
         return InputSpec::parse(given).or_usage(|| "--spec");
     }
     let text = Data::File(path.to_owned()).read_clean(MIB)?;

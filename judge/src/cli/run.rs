@@ -88,7 +88,13 @@ fn judge(args: &Args, as_json: bool, origins: &mut Vec<PathBuf>) -> Result<Statu
     let seed = args
         .random
         .apply(&mut problem, |number| format!("random/{number}"))?;
-    let setup = Setup::open(problem, &args.judging, args.queue.venue()?)?;
+    let mut setup = Setup::open(problem, &args.judging, args.queue.venue()?)?;
+    // Only now, so that they have no say in an inferred time limit.
+    if seed.is_none()
+        && let Some(remark) = package::add_saved_failures(&mut setup.problem)?
+    {
+        setup.watcher.note(&remark);
+    }
     let programs = setup.programs(&args.programs, &args.command, args.sanitize)?;
     origins.extend(programs.iter().flat_map(Program::origins).cloned());
     let watcher = &setup.watcher;

@@ -185,7 +185,6 @@ impl Common {
             .zip(hunt.finding.as_ref())
             .map(save)
             .transpose();
-        let saved = saving.as_ref().ok().and_then(Option::as_ref);
         let closing = terminal::Closing {
             program: &program.name,
             tier: setup.tier(),
@@ -196,7 +195,7 @@ impl Common {
             },
             seed,
             replay: &replay(std::env::args_os().skip(1), seed, hunt),
-            saved: saved.map(|(input, problem)| (input.as_path(), problem.as_deref())),
+            saved: saving.as_ref().ok().and_then(Option::as_ref),
         };
         if as_json {
             json::hunt(
@@ -204,7 +203,7 @@ impl Common {
                 closing.tier,
                 seed,
                 closing.replay,
-                closing.saved.map(|saved| saved.0),
+                closing.saved.map(|saved| saved.input.as_path()),
             )?;
         } else {
             report::print(&terminal::hunt(hunt, &closing))?;

@@ -38,15 +38,21 @@ impl<'a> Pass<'a> {
             output: printed.as_fd(),
         };
         let run = cell.run(&job.command(), job.sandbox_limits(), streams, cancelled)?;
+        let has_printed =
+            job.rules.writes.is_some() && printed.metadata().is_ok_and(|printed| printed.len() > 0);
         let output = match &job.rules.writes {
             Some(name) => Blob::of_untrusted(&cell.scratch().join(name)).ok_or(name),
             None => Ok(Blob::of_file(printed).or_judge(|| "cannot read the program's output")?),
         };
         let failure = broken_rule(job, &run, output.as_ref().map_or(0, Blob::len)).or_else(|| {
             let name = escape_path(output.as_ref().err()?);
+            let instead = match has_printed {
+                true => "; it printed to standard output, which is not judged here",
+                false => "",
+            };
             Some((
                 Verdict::WrongAnswer,
-                format!("it left no plain file named {name}"),
+                format!("it left no plain file named {name}{instead}"),
             ))
         });
         Ok(Self {

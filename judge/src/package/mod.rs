@@ -6,6 +6,7 @@ mod native;
 mod pairs;
 mod plain;
 mod polygon;
+mod saved;
 mod tree;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use tumble_problems::BUNDLED;
 
 pub use native::SETTINGS_FILE;
+pub use saved::{add_saved_failures, failure_prefix, saved_folder};
 
 use self::tree::Tree;
 use crate::archive;
@@ -59,7 +61,7 @@ pub fn load_interactive(name: &Path, interactor: Option<Helper>) -> Result<Probl
         format => return import(problem, &tree, format),
     }
     if problem.folder.is_none() {
-        plain::add_saved_tests(&mut problem)?;
+        saved::add_own_tests(&mut problem)?;
     }
     Ok(problem)
 }

@@ -3,10 +3,9 @@
 use tumble_problems::BUNDLED;
 
 use super::tree::Tree;
-use super::{MARKS, manifest, pairs, testcases_folder};
+use super::{MARKS, manifest, pairs};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Test};
-use crate::text::escape_path;
+use crate::problem::Problem;
 
 /// Where Hydro, Luogu, Library Checker and DMOJ keep limits, checkers and subtasks.
 const OTHER_JUDGES_SETTINGS: [&str; 5] = [
@@ -57,29 +56,4 @@ pub fn add_tests(problem: &mut Problem, tree: &Tree) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// A bundled or zipped problem has no folder to keep a user's own tests in, so they go beside `gen`'s.
-pub fn add_saved_tests(problem: &mut Problem) -> Result<()> {
-    let folder = testcases_folder(problem);
-    if !folder.is_dir() {
-        return Ok(());
-    }
-    let generated = manifest::read(&folder)?.unwrap_or_default();
-    let tree = Tree::of_folder(&folder, &folder)?;
-    let is_saved = |file: &str| !generated.files.contains_key(file);
-    let mut saved = pairs::find(&tree, is_saved, problem)?;
-    let is_known = |saved: &Test| problem.tests.iter().any(|test| test.name == saved.name);
-    saved.retain(|test| !is_known(test));
-    if !saved.is_empty() {
-        let (count, folder) = (
-            crate::units::count(saved.len(), "test"),
-            escape_path(folder),
-        );
-        problem
-            .remarks
-            .push(format!("also using {count} of your own from {folder}"));
-    }
-    problem.tests.extend(saved);
-    Ok(())
 }

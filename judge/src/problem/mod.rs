@@ -163,6 +163,10 @@ impl Problem {
             .get(self.groups.partition_point(|group| group.tests.end <= test))
     }
 
+    pub fn ungrouped_tests(&self) -> std::ops::Range<usize> {
+        self.groups.last().map_or(0, |last| last.tests.end)..self.tests.len()
+    }
+
     pub fn has_points(&self) -> bool {
         match &self.scoring {
             Scoring::Graded(grading) => grading.is_scored,

@@ -224,6 +224,12 @@ impl Helper {
                     ..Self::default()
                 })
             }
+            _ if line.as_os_str().as_encoded_bytes().contains(&b'\\') && arguments.is_empty() => {
+                let missing = escape_path(place(line));
+                Err(format!(
+                    "there is no program {missing}; write `/` between folders"
+                ))
+            }
             missing => Err(format!("there is no program {}", escape_path(missing))),
         }
     }

@@ -80,13 +80,22 @@ impl<'a> Record<'a> {
         if self.trial.plan.extent == Extent::All {
             self.judge_tests(0..problem.tests.len(), |_| false)?;
         }
-        let (verdict, points) = match graded::mark(&grading.root, self, &mut groups) {
+        let (mut verdict, points) = match graded::mark(&grading.root, self, &mut groups) {
             Err(Error::Judge(cause)) if !self.was_cut_short => {
                 (self.submission.verdict, self.submission.message) = (Verdict::JudgeError, cause);
                 return Ok(());
             }
             mark => mark?,
         };
+        // The graders know nothing of a user's saved failures.
+        let saved = problem.ungrouped_tests();
+        if verdict == Verdict::Accepted && !saved.is_empty() {
+            self.judge_tests(saved.clone(), Verdict::is_failure)?;
+            let mut verdicts = self.submission.tests[saved].iter().map(|test| test.verdict);
+            verdict = verdicts
+                .find(|verdict| verdict.is_failure())
+                .unwrap_or(verdict);
+        }
         let submission = &mut self.submission;
         submission.verdict = verdict;
         if grading.is_scored {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use tumble_problems::{MAX_SIZE, Request};
 
 pub use reduce::{Finding, Method, Shrinking};
-pub use save::save;
+pub use save::{Saved, Usable, save};
 
 use self::reduce::Reducer;
 use crate::bench::{Answer, Bench, Cancelled};

@@ -11,18 +11,28 @@ use crate::store::write_atomically;
 use crate::text::escape_path;
 use crate::toml_file;
 
-/// Gives the input's path, and the problem to name for `judge run` to use it. With no
-/// answer there is no test, and only the input is kept.
-pub fn save(
-    problem: &Problem,
-    folder: Option<&Path>,
-    evidence: &Evidence,
-) -> Result<(PathBuf, Option<PathBuf>)> {
-    if folder.is_none() {
+pub struct Saved {
+    pub input: PathBuf,
+    pub usable: Usable,
+}
+
+/// How `judge run` comes to use a saved failure.
+pub enum Usable {
+    /// By this name for `--problem`.
+    As(PathBuf),
+    /// The same, but nothing there keeps the limits and checker that were given as flags.
+    WithFlags(PathBuf),
+    /// It lies away from its package, and no problem.toml can say all that a package does.
+    NotWithoutItsPackage,
+    /// With no answer there is no test, and only the input is kept.
+    NotWithoutAnAnswer,
+}
+
+pub fn save(problem: &Problem, chosen: Option<&Path>, evidence: &Evidence) -> Result<Saved> {
+    if chosen.is_none() {
         package::require_room_for_tests(problem, "--save DIR")?;
     }
-    let testcases = package::testcases_folder(problem);
-    let folder = &folder.map_or_else(|| testcases.join("saved"), Path::to_owned);
+    let folder = &chosen.map_or_else(|| package::saved_folder(problem), Path::to_owned);
     let is_new = folder
         .read_dir()
         .map_or(true, |mut entries| entries.next().is_none());
@@ -33,38 +43,51 @@ pub fn save(
             .map(|()| path)
     };
     // Named by content, so that saving again neither overwrites nor repeats a test.
-    let name = &evidence.input.hash()?.to_hex()[..8];
+    let name = package::failure_prefix(problem) + &evidence.input.hash()?.to_hex()[..8];
     // The answer first: an input without one would stop every later run.
     let empty = problem.parts.can_decide_alone().then(Blob::default);
     let Some(answer) = evidence.answer.as_ref().or(empty.as_ref()) else {
-        return Ok((write(format!("failure-{name}.txt"), &evidence.input)?, None));
+        return Ok(Saved {
+            input: write(format!("{name}.txt"), &evidence.input)?,
+            usable: Usable::NotWithoutAnAnswer,
+        });
     };
-    write(format!("failure-{name}.ans"), answer)?;
-    let input = write(format!("failure-{name}.in"), &evidence.input)?;
+    write(format!("{name}.ans"), answer)?;
+    let input = write(format!("{name}.in"), &evidence.input)?;
 
-    // No problem.toml can say all that a package does.
-    if problem.is_imported {
-        return Ok((input, None));
-    }
     // A folder of bare tests has nowhere to keep the flags that these need.
     let is_bare = problem
         .folder
         .as_ref()
         .is_some_and(|own| !own.join(SETTINGS_FILE).exists());
-    let needs_own_settings = is_bare
-        && (folder.join(SETTINGS_FILE).exists()
-            || is_new && settings(problem) != settings(&Problem::new(problem.id.clone(), None)));
-    let searched = problem.folder.as_ref().unwrap_or(&testcases).canonicalize();
-    if !needs_own_settings
-        && searched
-            .is_ok_and(|searched| folder.canonicalize().is_ok_and(|f| f.starts_with(searched)))
-    {
-        return Ok((input, Some(problem.id.clone().into())));
-    }
-    if is_new {
-        write(SETTINGS_FILE.into(), &settings(problem).into())?;
-    }
-    Ok((input, Some(folder.clone())))
+    let needs_flags =
+        is_bare && settings(problem) != settings(&Problem::new(problem.id.clone(), None));
+    let stands_alone =
+        is_bare && folder.join(SETTINGS_FILE).exists() || needs_flags && is_new && chosen.is_some();
+    let own_name = PathBuf::from(&problem.id);
+    let usable = match !stands_alone && is_searched(problem, folder) {
+        true if needs_flags => Usable::WithFlags(own_name),
+        true => Usable::As(own_name),
+        false if problem.is_imported => Usable::NotWithoutItsPackage,
+        false => {
+            if is_new {
+                write(SETTINGS_FILE.into(), &settings(problem).into())?;
+            }
+            Usable::As(folder.clone())
+        }
+    };
+    Ok(Saved { input, usable })
+}
+
+/// Whether `judge run` on the problem finds the tests in that folder.
+fn is_searched(problem: &Problem, folder: &Path) -> bool {
+    let searched = match &problem.folder {
+        Some(own) => own.clone(),
+        None if problem.is_imported => package::saved_folder(problem),
+        None => package::testcases_folder(problem),
+    };
+    let places = searched.canonicalize().ok().zip(folder.canonicalize().ok());
+    places.is_some_and(|(searched, folder)| folder.starts_with(searched))
 }
 
 /// Makes a folder of its own judge as the problem did.

@@ -502,7 +502,23 @@ fn stress_takes_the_reference_and_validator_from_the_package() {
         .judge(line)
         .exits(1)
         .says("saved: testcases/tests/saved/failure-")
-        .never_says("uses it");
+        .says("`judge run -p tests` uses it");
+    place
+        .judge("run a.c -p tests")
+        .exits(1)
+        .says("also using 1 test of your own")
+        .says("wrong answer on test saved/failure-");
+    let near = r#"int main(void) { int n; scanf("%d", &n); printf("%.1f", n + 0.1); }"#;
+    let result = place.write_c("near.c", near).expect("AC", "near.c");
+    assert_eq!(each(&result["tests"], "verdict"), ["AC", "AC"]);
+    place.judge("verify -p tests").never_says("of your own");
+    place
+        .judge(&format!("{line} elsewhere"))
+        .says("lacks the package's limits and checker");
+    let settings = place.read("tests/problem.yaml");
+    place
+        .write("tests/problem.yaml", format!("name: Namesake\n{settings}"))
+        .expect("AC", "a.c");
     let mut from_inside = place.command(&line.replace("a.c -p tests", "../a.c"));
     Ran::of(from_inside.current_dir(place.path("tests")))
         .exits(2)

@@ -121,7 +121,7 @@ fn a_program_that_opens_files_is_told_of_reads_and_writes() {
     place.expect("AC", "sum.c --reads sum.in");
     assert_mentions(
         &place.expect("WA", "sum.c --writes sum.out")["message"],
-        "no plain file named sum.out",
+        "no plain file named sum.out; it printed to standard output",
     );
     place.write_c(
         "local.c",

@@ -143,6 +143,14 @@ fn a_failure_saved_among_bare_tests_keeps_its_checker() {
         .exits(1)
         .says("`judge run -p out` uses it");
     place.judge("run near.c -p out").exits(0);
+
+    place
+        .judge(line.trim_end_matches(" out"))
+        .says("`judge run -p .` uses it, and needs the same limits and checker");
+    place
+        .judge("run a.c --checker float:0.1")
+        .exits(1)
+        .says("on test testcases/saved/failure-");
 }
 
 #[test]
@@ -265,6 +273,11 @@ fn a_failing_part_of_the_problem_is_an_error_and_no_verdict() {
         ("--spec 'n: 1..9; a[m]: 1..9'", "^"),
         ("--spec 'n: 1..9' --set m=1..2", "--set m=1..2"),
         ("--spec absent.spec", "cannot read absent.spec"),
+        ("--spec '1<=n<=100'", "as in `n: 1..100`"),
+        (
+            r"--spec 'n: 1..9' --reference 'sol\a.c'",
+            r"there is no program sol\a.c; write `/` between folders",
+        ),
         (
             "--spec 'n: 1..9' --reference absent.c",
             "there is no program absent.c",

@@ -1,12 +1,10 @@
 //! The result of `stress` or `shrink`.
 
-use std::path::Path;
-
 use super::failure::failure;
 use super::layout::{BOLD, FAINT, GOOD, NOTABLE, badge, indented, labelled, paint, wrapped};
 use super::results::{Detail, submission};
 use crate::sandbox::Tier;
-use crate::stress::{Finding, Hunt, Method, Shrinking};
+use crate::stress::{Finding, Hunt, Method, Saved, Shrinking, Usable};
 use crate::text::{escape, escape_path, shell_word};
 use crate::units::{count, time};
 
@@ -19,8 +17,7 @@ pub struct Closing<'a> {
     /// None for `shrink`.
     pub seed: Option<u64>,
     pub replay: &'a str,
-    /// The saved input, and the problem that now includes it.
-    pub saved: Option<(&'a Path, Option<&'a Path>)>,
+    pub saved: Option<&'a Saved>,
 }
 
 pub fn hunt(hunt: &Hunt, closing: &Closing) -> String {
@@ -68,10 +65,17 @@ pub fn hunt(hunt: &Hunt, closing: &Closing) -> String {
     );
     text = wrapped(&(text + &indented([shrinking(finding)])));
     text += &failure(&finding.failure);
-    if let Some((input, problem)) = closing.saved {
-        let advice =
-            problem.map(|problem| format!("; `judge run -p {}` uses it", shell_word(problem)));
-        text += &labelled("saved", &(escape_path(input) + &advice.unwrap_or_default()));
+    if let Some(Saved { input, usable }) = closing.saved {
+        let used_by = |problem| format!("`judge run -p {}` uses it", shell_word(problem));
+        let advice = match usable {
+            Usable::As(problem) => used_by(problem),
+            Usable::WithFlags(problem) => used_by(problem) + ", and needs the same limits and checker",
+            Usable::NotWithoutItsPackage => {
+                "it lacks the package's limits and checker there, so use --save without a folder to keep it as a test".into()
+            }
+            Usable::NotWithoutAnAnswer => "with a --reference it would be kept as a test".into(),
+        };
+        text += &labelled("saved", &format!("{}; {advice}", escape_path(input)));
     }
     text + &labelled("again", closing.replay)
 }
