@@ -11,7 +11,7 @@ use crate::text::shell_word;
 use crate::verdict::Verdict;
 
 /// What a runtime's message usually means.
-const KNOWN_MESSAGES: [(&str, &str); 5] = [
+const KNOWN_MESSAGES: [(&str, &str); 6] = [
     (
         "SemLock",
         "multiprocessing needs /dev/shm, which only the namespaces sandbox has; see `judge doctor`",
@@ -19,6 +19,10 @@ const KNOWN_MESSAGES: [(&str, &str); 5] = [
     (
         "RecursionError",
         "Python limits recursion by itself; raise the limit with sys.setrecursionlimit",
+    ),
+    (
+        "set_int_max_str_digits",
+        "Python limits numbers in text to 4,300 digits; lift that with sys.set_int_max_str_digits(0)",
     ),
     (
         "ModuleNotFoundError",

@@ -141,6 +141,10 @@ fn python() {
             .exits(1)
             .says("File \"deep.py\"")
             .says("setrecursionlimit");
+        let long = place
+            .write("long.py", "int('9' * 5000)")
+            .expect("RE", "long.py");
+        assert_mentions(&long["message"], "lift that with");
         place
             .write("endless.py", "for _ in range(9999): print('x' * 999)")
             .expect("OLE", "endless.py --output-limit 1");
