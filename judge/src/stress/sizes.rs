@@ -18,6 +18,10 @@ pub fn size_of(source: &Source, seed: u64, round: u64) -> u64 {
         // Tiny inputs show most faults and cost least, above all with a brute force to wait for.
         (Source::Spec(_), ..100) => 1 + round * TINY / 100,
         (Source::Spec(_), ..132) => TINY + (round - 99) * (FULL - TINY) / 32,
+        // A few numbers have few tiny values, which would only come again and again.
+        (Source::Spec(given), _) if given.spec.has_only_lone_numbers() && random.chance(60) => {
+            TINY + 1 + random.below(FULL - TINY)
+        }
         (Source::Spec(_), _) => match random.below(64) {
             0 => FULL,
             1..4 => TINY + 1 + random.below(FULL - TINY),

@@ -132,6 +132,24 @@ fn trailing_blanks_from_a_generator_or_in_a_failing_input_are_trimmed() {
 }
 
 #[test]
+fn a_lone_number_does_not_stay_tiny() {
+    let place = Place::new();
+    for (name, rule) in [("a.c", ""), ("right.c", "|| y % 400 == 0")] {
+        let body =
+            format!(r#"int y; scanf("%d", &y); printf("%d", y % 4 == 0 && y % 100 {rule});"#);
+        place.write_c(name, &format!("int main(void) {{ {body} }}"));
+    }
+    for seed in 1..=4 {
+        let line =
+            format!("stress a.c --reference right.c --spec 'y: 1..9999' --seed {seed} --runs 5000");
+        assert_eq!(
+            place.judge(&format!("{line} --json")).exits(1).json()["failure"]["verdict"],
+            "WA"
+        );
+    }
+}
+
+#[test]
 fn a_failure_saved_among_bare_tests_keeps_its_checker() {
     let place = Place::new();
     for (name, value) in [("a.c", "2"), ("near.c", "1.001"), ("one.c", "1")] {

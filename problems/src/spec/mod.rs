@@ -89,6 +89,11 @@ impl Spec {
             .reached
     }
 
+    /// Whether a case is a few numbers, with no list or text that grows.
+    pub fn has_only_lone_numbers(&self) -> bool {
+        !self.plan.has_sizes
+    }
+
     fn tally(&self, input: &[u8]) -> Option<Tally> {
         read(&self.syntax, input, || Tally::new(&self.syntax)).ok()
     }
