@@ -72,7 +72,7 @@ impl Gate {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::mutex::lock(&self.state)
     }
 
     fn wait<'a>(

@@ -231,17 +231,16 @@ pub fn load(work: &Work, bench: Bench) -> Result<Program> {
         }
     }
     let languages = &bench.executor.builder.languages;
-    let (language, path) = (
-        languages.named(&work.language)?,
-        if work.is_single {
-            copy_of(&work.start)
-        } else {
-            folder.path().into()
-        },
-    );
-    let program = match work.is_single {
-        true => Program::at(&path, Some(language), languages),
-        false => Program::starting_in(&path, work.start.as_ref(), language, languages),
+    let language = languages.named(&work.language)?;
+    let (program, path) = if work.is_single {
+        let path = copy_of(&work.start);
+        (Program::at(&path, Some(language), languages), path)
+    } else {
+        let (path, start) = (folder.path(), work.start.as_ref());
+        (
+            Program::starting_in(path, start, language, languages),
+            path.into(),
+        )
     };
     let mut program = program.map_err(|error| {
         Error::Usage(

@@ -1,7 +1,7 @@
 //! The checks of a problem's tests.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Verification;
 use crate::bench::Bench;
@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::evaluate::{self, Ruling};
 use crate::generate::{Intent, generate};
 use crate::interrupt;
+use crate::mutex::lock;
 use crate::package::{self, manifest};
 use crate::problem::{Helper, InputSpec, Problem, Recipe, Test};
 
@@ -128,7 +129,6 @@ fn fault_once(
     input: &Blob,
     validated: &Validated,
 ) -> Result<Option<String>> {
-    let lock = || validated.lock().unwrap_or_else(PoisonError::into_inner);
     let key = format!(
         "{:?}",
         (
@@ -137,11 +137,11 @@ fn fault_once(
             test.spec.as_ref().map(|spec| &spec.identity)
         )
     );
-    if let Some(known) = lock().get(&key) {
+    if let Some(known) = lock(validated).get(&key) {
         return Ok(known.clone());
     }
     let fault = bench.fault_in(input, Some(test), &interrupt::requested)?;
-    lock().insert(key, fault.clone());
+    lock(validated).insert(key, fault.clone());
     Ok(fault)
 }
 

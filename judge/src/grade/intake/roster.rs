@@ -111,12 +111,9 @@ impl Roster {
             let is_name = |(role, heading): &(&mut Role, &String)| {
                 **role == Role::Other && words(heading).contains(&"name".into())
             };
-            roles
-                .iter_mut()
-                .zip(&headings)
-                .find(is_name)
-                .into_iter()
-                .for_each(|(role, _)| *role = Role::Name);
+            if let Some((role, _)) = roles.iter_mut().zip(&headings).find(is_name) {
+                *role = Role::Name;
+            }
         }
         // In German, a bare "Name" beside a first name is the family name.
         if roles.contains(&Role::FirstName) && !roles.contains(&Role::LastName) {
