@@ -6,7 +6,6 @@
 #![cfg(target_os = "linux")]
 
 mod cancel;
-pub mod check;
 pub mod diagnose;
 pub mod doctor;
 pub mod evaluate;

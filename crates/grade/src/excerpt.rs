@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use tumble_base::blob::Blob;
 use tumble_base::text::{clip, escape_invisible};
 use tumble_base::units;
-use tumble_engine::check::excerpt::{self, Window};
-use tumble_engine::check::{Difference, from_whole_character};
+use tumble_compare::excerpt::{self, Window};
+use tumble_compare::{Difference, from_whole_character};
 
 const COLUMNS: usize = 160;
 /// How many lines are shown on each side of a difference.
@@ -141,7 +141,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use tumble_engine::check::{Checker, Mode};
+    use tumble_compare::{Checker, Mode};
 
     proptest! {
         #![proptest_config(tumble_testing::seeded(500))]

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use serde_json::json;
 use tumble_base::blob::Data;
 use tumble_base::error::{Context, Error, Result};
-use tumble_engine::check;
 use tumble_engine::evaluate::judge_text;
 use tumble_engine::problem::Problem;
 
@@ -39,8 +38,8 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     let reading = || "cannot read the files";
     let difference = problem.checker.compare(answer, output).or_judge(reading)?;
     let (verdict, message) = judge_text(difference, answer, output).or_judge(reading)?;
-    let hint =
-        difference.and_then(|found| check::hint(problem.checker, answer, output, found).ok()?);
+    let hint = difference
+        .and_then(|found| tumble_compare::hint(problem.checker, answer, output, found).ok()?);
     if as_json {
         json::print(json!({ "verdict": verdict, "message": message, "hint": hint }))?;
     } else {

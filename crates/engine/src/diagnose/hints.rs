@@ -5,7 +5,6 @@ use tumble_base::text::shell_word;
 use tumble_sandbox::Stop;
 
 use super::DiagnosisContext;
-use crate::check;
 use crate::program::Runnable;
 use crate::results::Evidence;
 use crate::verdict::Verdict;
@@ -69,7 +68,7 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
     }
     let answer = evidence.answer.as_ref().filter(|_| !output.is_empty());
     if let Some((difference, answer)) = evidence.difference.zip(answer) {
-        let hint = check::hint(checker, answer, output, difference);
+        let hint = tumble_compare::hint(checker, answer, output, difference);
         hints.extend(hint.ok().flatten());
     }
     if context.program.uses_windows_format() {

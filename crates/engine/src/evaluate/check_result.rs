@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use tumble_base::blob::Blob;
 
-use crate::check::Difference;
 use crate::problem::Credit;
 use crate::verdict::Verdict;
+use tumble_compare::Difference;
 
 pub struct CheckResult {
     pub verdict: Verdict,

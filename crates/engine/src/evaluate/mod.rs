@@ -30,10 +30,10 @@ use self::checker::CheckerCase;
 use self::pass::Pass;
 use self::transcript::{Side, Transcript};
 use crate::cancel::Cancelled;
-use crate::check::{Difference, Mode};
 use crate::problem::{Extras, Protocol};
 use crate::results::{Evidence, Outcome};
 use crate::verdict::Verdict;
+use tumble_compare::{Difference, Mode};
 
 pub fn evaluate(job: &Job, cancelled: Cancelled) -> Result<Outcome> {
     run_passes(job, true, cancelled).map(|(outcome, _)| outcome)

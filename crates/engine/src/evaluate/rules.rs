@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::check::Checker;
 use crate::problem::{Extras, Problem, ProblemLimits, Protocol, RunPolicy};
 use crate::program::Runnable;
+use tumble_compare::Checker;
 
 pub const DEFAULT_TASKS: u32 = 256;
 

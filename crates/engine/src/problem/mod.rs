@@ -31,7 +31,7 @@ use tumble_base::error::{Error, Result};
 use tumble_base::text::escape;
 use tumble_base::units::MIB;
 
-use crate::check::Checker;
+use tumble_compare::Checker;
 
 /// The size limit for an input that is validated, shrunk or drawn, since it must fit in memory.
 pub const LARGEST_INPUT: u64 = 1024 * MIB;

@@ -7,8 +7,8 @@ use tumble_base::error::suggestion;
 use tumble_base::text::{escape_path, quote, shell_word};
 use tumble_inputs::{Inputs, Model, Spec};
 
-use crate::check::Mode;
 use crate::program::Bundle;
+use tumble_compare::Mode;
 
 const SEED: &str = "{seed}";
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 use tumble_base::blob::Blob;
 use tumble_sandbox::Measurement;
 
-use crate::check::Difference;
 use crate::origin::Origin;
 use crate::problem::Credit;
 use crate::verdict::Verdict;
+use tumble_compare::Difference;
 
 #[derive(Clone)]
 pub struct Outcome {

@@ -178,10 +178,10 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::check::{IcpcFlags, Mode};
     use crate::problem::Protocol;
     use crate::program::{Languages, builtin_command};
     use tumble_base::blob::Data;
+    use tumble_compare::{IcpcFlags, Mode};
     use tumble_sandbox::{LinuxLauncher, Sandbox, Tier};
 
     #[test]

@@ -1,7 +1,7 @@
 //! Loads a package's validators, and the files that it includes in every submission.
 
 use tumble_base::error::Result;
-use tumble_engine::check::{IcpcFlags, Mode};
+use tumble_compare::{IcpcFlags, Mode};
 use tumble_engine::problem::{Helper, LoadReport, Problem, Protocol};
 use tumble_engine::program::{Bundle, Files, Included};
 

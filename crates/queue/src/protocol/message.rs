@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tumble_base::error::{Context, Result};
-use tumble_engine::check::{Checker, Difference};
+use tumble_compare::{Checker, Difference};
 use tumble_engine::origin::Origin;
 use tumble_engine::problem::{Credit, ProblemLimits, Protocol, RunPolicy};
 use tumble_engine::verdict::Verdict;
@@ -110,7 +110,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 mod tests {
     use super::*;
     use tumble_base::blob::Blob;
-    use tumble_engine::check::{IcpcFlags, Mode};
+    use tumble_compare::{IcpcFlags, Mode};
     use tumble_sandbox::{Exit, Stop, Tier};
 
     #[test]

@@ -6,8 +6,8 @@ use std::ops::Range;
 use tumble_base::blob::Blob;
 use tumble_base::text::{clip, escape_invisible, width};
 use tumble_base::units;
-use tumble_engine::check::excerpt::{self, Line, Window};
-use tumble_engine::check::{Difference, from_whole_character};
+use tumble_compare::excerpt::{self, Line, Window};
+use tumble_compare::{Difference, from_whole_character};
 
 use super::layout::{BAD, FAINT, GOOD, TextBlock, available_width, paint, titled};
 
@@ -126,7 +126,7 @@ mod tests {
 
     use super::super::layout::visible_width;
     use super::*;
-    use tumble_engine::check::{Checker, Mode};
+    use tumble_compare::{Checker, Mode};
 
     proptest! {
         #![proptest_config(tumble_testing::seeded(1000))]

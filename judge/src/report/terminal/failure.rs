@@ -2,7 +2,7 @@
 
 use tumble_base::blob::Blob;
 use tumble_base::text::{clip, escape, escape_lines, escape_path};
-use tumble_engine::check::Difference;
+use tumble_compare::Difference;
 use tumble_engine::results::{Evidence, Failure};
 use tumble_engine::verdict::Verdict;
 

@@ -1,4 +1,6 @@
 //! The built-in checkers. They stream, so an output of any size takes little memory.
+//!
+//! This library is internal to Tumble and may change in any release.
 
 mod compare;
 mod cursor;
@@ -82,7 +84,7 @@ impl Checker {
         })
     }
 
-    pub(crate) fn answer_cleaning(self) -> Cleaning {
+    pub fn answer_cleaning(self) -> Cleaning {
         match self.mode {
             Mode::Exact | Mode::Icpc(_) => Cleaning::Full,
             _ => Cleaning::Encoding,
