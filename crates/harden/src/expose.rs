@@ -8,10 +8,9 @@ use tumble_base::error::Result;
 use tumble_base::mutex::lock;
 use tumble_coverage::{Ending, ForkServer};
 use tumble_engine::runner::{Cancelled, ProblemRunner};
-use tumble_hunt::InputFilter;
+use tumble_hunt::{InputFilter, start_server};
 
 use crate::examples::Solution;
-use crate::observe::start_server;
 use crate::pool::{Candidate, Pool};
 use crate::suspect::{Suspect, Trial};
 
@@ -49,7 +48,13 @@ impl Round<'_> {
         let has_server =
             order.len() >= WORTH_A_SERVER && !ForkServer::needs_compiling(&suspect.program);
         let server = has_server
-            .then(|| start_server(runner, &suspect.program))
+            .then(|| {
+                start_server(
+                    runner,
+                    &suspect.program,
+                    &runner.rules.usual_extras.arguments,
+                )
+            })
             .transpose()?
             .flatten();
         let mut tried = Vec::new();

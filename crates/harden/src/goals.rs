@@ -1,7 +1,11 @@
 //! What a strong set of tests contains. An input has a value for each goal that it serves, and a
 //! test meets a goal if its value is close to the best that the search has seen.
 
+use tumble_base::units::size;
 use tumble_hunt::LARGEST_ENTRY;
+
+/// How many ordinary inputs of one length are wanted, if they are not large.
+const MOST_ORDINARY: u32 = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Size {
@@ -31,6 +35,8 @@ pub enum Goal {
     /// The solution at this position works hard.
     Work(usize),
     Runs(Place),
+    /// The generator makes an input of this kind at the limits.
+    Kind(&'static str),
     Shape(&'static str),
     AnswerAtSize(String, Size),
     /// The answer's largest number has about this many bits.
@@ -38,6 +44,9 @@ pub enum Goal {
     RunsOften(Place),
     RunsOnce(Place),
     Skips(Place, Size),
+    /// An input as the generator makes it has about 2 to this power bytes. The second number tells
+    /// several such inputs apart.
+    Ordinary(u32, u32),
 }
 
 pub type Values = Vec<(Goal, f64)>;
@@ -57,9 +66,19 @@ impl Size {
 }
 
 impl Goal {
+    /// Ordinary inputs expose the bugs that no mutant resembles, and more of them expose more. Large ones
+    /// are costly to keep and to judge, so they get fewer goals. `turn` counts the inputs.
+    pub fn of_ordinary(bytes: u64, turn: usize) -> Self {
+        let bits = bytes.max(1).ilog2();
+        match Size::of(bytes) {
+            Size::Large => Self::Ordinary(bits & !1, 0),
+            _ => Self::Ordinary(bits, turn as u32 % MOST_ORDINARY),
+        }
+    }
+
     /// The others only add variety, which a problem with many tests has already.
     pub fn is_essential(&self) -> bool {
-        *self < Self::Shape("")
+        *self < Self::Kind("")
     }
 
     /// The share of the best value that is good enough.
@@ -76,6 +95,8 @@ impl Goal {
         match self {
             Self::Runs(_) | Self::RunsOften(_) => 0.5,
             Self::RunsOnce(_) | Self::Skips(..) => 0.2,
+            Self::Kind(_) => 2.0,
+            Self::Ordinary(_, turn) => 2.0 / f64::from(1 + turn).powi(2),
             _ => 1.0,
         }
     }
@@ -93,6 +114,8 @@ impl Goal {
             Self::Answer(kind) => format!("has an answer that is {kind}"),
             Self::Work(solution) => format!("makes {} work hardest", names[*solution]),
             Self::Runs(place) => format!("runs {}", at(place)),
+            Self::Kind(kind) => format!("is at the limits, and of the kind `{kind}`"),
+            Self::Ordinary(bits, _) => format!("is a random input of {} or more", size(1 << bits)),
             Self::Shape(shape) => format!("is large, with {shape} values"),
             Self::AnswerAtSize(kind, size) => {
                 format!("is {}, with an answer that is {kind}", size.in_words())

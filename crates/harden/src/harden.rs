@@ -23,7 +23,7 @@ use crate::suspect::{Role, Suspect};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(5);
 /// Tests that only add variety are chosen until the problem has this many.
-const ENOUGH_TESTS: usize = 36;
+const ENOUGH_TESTS: usize = 34;
 
 pub struct Request {
     /// Only measure, and write nothing.
@@ -173,21 +173,23 @@ fn search(
     Ok(tests)
 }
 
-fn steps(search: &mut Search, seed: u64, budget: Budget, adds_tests: bool) -> Result<()> {
+fn steps(search: &mut Search, seed: u64, mut budget: Budget, adds_tests: bool) -> Result<()> {
     search.explore(Scale::Small, budget.share(0.15))?;
+    search.explore(Scale::Any, budget.share(0.15))?;
+    search.explore(Scale::Large, budget.share(0.3))?;
     search.reach_bounds(seed, budget.share(0.1))?;
-    search.expose(budget.share(0.25))?;
-    search.explore(Scale::Large, budget.share(0.35))?;
     if adds_tests {
-        let present = search.runner.problem.tests.len();
-        search.meet(Goal::is_essential, MOST_ADDED - 4, budget.share(0.3))?;
+        let (present, started) = (search.runner.problem.tests.len(), Instant::now());
+        search.meet(Goal::is_essential, MOST_ADDED - 8, budget.share(0.2))?;
         search.meet(
             |_| true,
             ENOUGH_TESTS.saturating_sub(present),
             budget.share(0.3),
         )?;
+        // Slow accepted programs must not leave the survivors without time.
+        budget.0 += started.elapsed() / 2;
     }
-    search.expose(budget.share(0.4))?;
+    search.expose(budget.share(0.5))?;
     search.hunt_examples(budget.share(0.7))?;
     let mut is_fruitful = true;
     while is_fruitful && search.has_open_pursuits() {

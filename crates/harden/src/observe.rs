@@ -1,7 +1,6 @@
 //! Runs the quickest accepted programs on an input, to answer it and to see which goals it serves.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use tumble_base::blob::Blob;
@@ -10,12 +9,12 @@ use tumble_coverage::{Ending, ForkServer, Trace};
 use tumble_engine::evaluate::Job;
 use tumble_engine::problem::InputSpec;
 use tumble_engine::runner::{Cancelled, ProblemRunner, REFUSING_CODE, ReferenceAnswer};
-use tumble_hunt::{LARGEST_ENTRY, Observation, hash};
+use tumble_hunt::{LARGEST_ENTRY, Observation, hash, start_server};
 
 use crate::examples::Solution;
 use crate::goals::{Goal, Place, Size, Values};
 use crate::groups;
-use crate::traits::{kinds_of_answer, range_of_numbers, shape_of_input};
+use crate::traits::{bulk, kinds_of_answer, range_of_numbers, shape_of_input};
 
 const MOST_TRACED: usize = 3;
 /// A traced run of a small input gets this long. An illegal input often makes a program loop.
@@ -70,7 +69,9 @@ impl<'a> Observer<'a> {
                     server,
                 })
             };
-            start_server(runner, program)?.map(tracer).transpose()
+            start_server(runner, program, &runner.rules.usual_extras.arguments)?
+                .map(tracer)
+                .transpose()
         })?;
         let problem = runner.problem;
         let of_groups = groups::open_and_closed(problem)
@@ -175,12 +176,7 @@ impl<'a> Observer<'a> {
         if Size::of(input.len()) == Size::Large {
             let middle = &bytes[bytes.len() / 2..][..LARGEST_ENTRY as usize / 2];
             let shape = shape_of_input(&String::from_utf8_lossy(middle));
-            let tokens = bytes
-                .iter()
-                .filter(|byte| byte.is_ascii_whitespace())
-                .count();
-            // Short values must not count as a smaller input.
-            values.push((Goal::Shape(shape), (bytes.len() + 20 * tokens) as f64));
+            values.push((Goal::Shape(shape), bulk(&bytes)));
         }
         Ok(values)
     }
@@ -243,18 +239,5 @@ impl Tracer {
         if self.is_compiled && trace.work >= 10 * LEAST_COUNT {
             values.push((Goal::Work(self.solution), trace.work as f64));
         }
-    }
-}
-
-/// A server gives a program nothing but its standard input and output.
-pub fn start_server(
-    runner: ProblemRunner,
-    program: &tumble_engine::program::Runnable,
-) -> Result<Option<ForkServer>> {
-    let (rules, extras) = (runner.rules, &runner.rules.usual_extras);
-    let arguments: Vec<OsString> = extras.arguments.iter().map(Into::into).collect();
-    match rules.is_dialogue() || !extras.files.is_empty() {
-        true => Ok(None),
-        false => ForkServer::start(runner, program, &arguments),
     }
 }

@@ -83,7 +83,7 @@ impl Pool {
         values.iter().any(|(goal, value)| *value > 1.1 * best(goal))
     }
 
-    /// `values` must be given only for a legal input. Returns the candidate's position.
+    /// `values` must be given only for an input that seems legal. Returns the candidate's position.
     pub fn add(
         &mut self,
         input: Blob,

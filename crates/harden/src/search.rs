@@ -18,10 +18,12 @@ use crate::goals::{Goal, Size};
 use crate::observe::{Observed, Observer};
 use crate::pool::{Pool, Status};
 use crate::suspect::Role;
+use crate::traits::bulk;
 
 /// Exploring a scale ends once this many inputs in a row, and half of all, have improved on no goal.
 const SMALL_PATIENCE: usize = 400;
-const LARGE_PATIENCE: usize = 16;
+const ANY_PATIENCE: usize = 50;
+const LARGE_PATIENCE: usize = 20;
 /// No program is tried on more inputs than this.
 const MOST_CANDIDATES: usize = 6000;
 /// How many inputs are asked of a spec, for each of its bounds to be reached.
@@ -66,9 +68,9 @@ impl Search<'_> {
             let mut seen = Observation::of_input(input.len());
             let observed = observer.observe(&input, &mut seen, &runner.cancelled())?;
             let small = (Size::of(input.len()) < Size::Large).then(|| (input.clone(), seen));
-            Ok((*input.hash()?.as_bytes(), small, observed))
+            Ok((*input.hash()?.as_bytes(), input.len(), small, observed))
         })?;
-        for (at, (hash, small, observed)) in observed.into_iter().enumerate() {
+        for (at, (hash, bytes, small, observed)) in observed.into_iter().enumerate() {
             if let Some((input, seen)) = small.filter(|_| !self.found.known.contains(&hash)) {
                 self.explorer.add_known(&input, seen)?;
             }
@@ -78,6 +80,7 @@ impl Search<'_> {
                 values.retain(
                     |one| !matches!(&one.0, Goal::Bound(Some(group), _) if Some(group) != own),
                 );
+                values.push((Goal::of_ordinary(bytes, at), 1.0));
                 self.found.pool.add_test(values);
             }
         }
@@ -88,6 +91,7 @@ impl Search<'_> {
     pub fn explore(&mut self, scale: Scale, deadline: Instant) -> Result<bool> {
         let (patience, words) = match scale {
             Scale::Small => (SMALL_PATIENCE, "small"),
+            Scale::Any => (ANY_PATIENCE, "random"),
             Scale::Large => (LARGE_PATIENCE, "large"),
         };
         let (mut made, mut last_gain, before) = (0, 0, self.found.pool.candidates.len());
@@ -100,6 +104,7 @@ impl Search<'_> {
                 .progress(&|| format!("trying {words} inputs: {tried} so far"));
             let length = match scale {
                 Scale::Small => (16 + self.found.inputs / 4).min(200),
+                Scale::Any => 10,
                 Scale::Large => 6,
             };
             let observer = &self.observer;
@@ -113,12 +118,14 @@ impl Search<'_> {
                 }
             }
         }
-        Ok(self.found.pool.candidates.len() > before)
+        let kept = self.found.pool.candidates.len() - before;
+        tracing::debug!(words, made, kept, "explored inputs");
+        Ok(kept > 0)
     }
 
     fn has_room(&self, scale: Scale) -> bool {
         let pool = &self.found.pool;
-        !pool.is_full() && (scale == Scale::Large || pool.candidates.len() < MOST_CANDIDATES)
+        !pool.is_full() && (scale != Scale::Small || pool.candidates.len() < MOST_CANDIDATES)
     }
 
     /// Returns whether the input improves on a goal.
@@ -126,8 +133,8 @@ impl Search<'_> {
         let Explored {
             input,
             result,
-            is_validated,
-            ..
+            seems_legal,
+            kind,
         } = one;
         self.found.inputs += 1;
         if !self.found.known.insert(*input.hash()?.as_bytes()) {
@@ -136,18 +143,23 @@ impl Search<'_> {
         let Observed::Answered {
             answer,
             time,
-            values,
+            mut values,
         } = result
         else {
             let is_legal = || self.filter.made_legal(&input, &self.runner.cancelled());
-            if self.found.unanswered < MOST_UNANSWERED && (is_validated || is_legal()?.is_some()) {
+            if self.found.unanswered < MOST_UNANSWERED && is_legal()?.is_some() {
                 self.found.unanswered += 1;
                 let at = self.found.pool.add(input, (None, Duration::ZERO), None);
                 self.confirm(&[at])?;
             }
             return Ok(false);
         };
-        let values = is_validated.then_some(values);
+        match kind {
+            Some("") => values.push((Goal::of_ordinary(input.len(), self.found.inputs), 1.0)),
+            Some(kind) => values.push((Goal::Kind(kind), bulk(&input.bytes()?))),
+            None => {}
+        }
+        let values = seems_legal.then_some(values);
         let improves = values
             .as_ref()
             .is_some_and(|own| self.found.pool.improves(own));
@@ -191,12 +203,11 @@ impl Search<'_> {
                         self.observer
                             .observe(&input, &mut Observation::default(), cancelled)?
                 {
-                    let (is_validated, is_new) = (true, true);
                     self.take(Explored {
                         input,
                         result,
-                        is_validated,
-                        is_new,
+                        seems_legal: true,
+                        kind: None,
                     })?;
                 }
             }
@@ -230,7 +241,7 @@ impl Search<'_> {
                 *status = Status::Unusable;
                 match ruling {
                     Ruling::Confirmed(confirmed) => *status = Status::Confirmed(confirmed),
-                    Ruling::Illegal => {}
+                    Ruling::Illegal => tracing::debug!("a planned test is illegal"),
                     Ruling::Unanswered(cause) => found.troubles.push(cause),
                     Ruling::NearLimit(solution) => drop(found.near_limit.insert(solution)),
                     Ruling::Failed(solution, outcome) => {
@@ -267,6 +278,7 @@ impl Search<'_> {
                 .filter(|one| one.confirmed().is_some());
             let plan = pool.plan(is_wanted, most.saturating_sub(confirmed.count()));
             self.confirm(&plan)?;
+            tracing::debug!(planned = plan.len(), "checked tests for the goals");
             if plan.is_empty() || Instant::now() > deadline {
                 return Ok(());
             }
@@ -288,13 +300,18 @@ impl Search<'_> {
         !self.open_pursuits().is_empty()
     }
 
-    /// Tests come first, since a program that fails one needs no other. The rest are in lanes by size
-    /// and by whether they did something new, and each lane gets its share of the time.
+    /// Tests come first unless they are large, since a program that fails one needs no other. The rest are
+    /// in lanes by size and by whether they did something new, and each lane gets its share of the time.
     fn likeliest_first(&self) -> Vec<usize> {
         let candidates = self.found.pool.candidates.iter().enumerate();
         let (mut turns, mut spent) = (Vec::new(), [Duration::ZERO; 6]);
         // Later inputs have mostly been built up from earlier ones, and so do more.
-        for (at, one) in candidates.rev().filter(|one| one.1.answer.is_some()) {
+        let mut candidates: Vec<_> = candidates
+            .rev()
+            .filter(|one| one.1.answer.is_some())
+            .collect();
+        candidates.sort_by_key(|one| one.1.confirmed().is_none());
+        for (at, one) in candidates {
             let size = Size::of(one.input.len());
             let lane = &mut spent[2 * size as usize + usize::from(one.serves_goals())];
             let weight = match (size, one.serves_goals()) {
@@ -303,7 +320,7 @@ impl Search<'_> {
                 _ => 2,
             };
             *lane += weight * (one.time + Duration::from_millis(1));
-            turns.push((one.confirmed().is_none(), *lane, at));
+            turns.push((one.confirmed().is_none() || size == Size::Large, *lane, at));
         }
         turns.sort_unstable();
         turns.into_iter().map(|turn| turn.2).collect()
@@ -349,7 +366,9 @@ impl Search<'_> {
             self.settle(&failed)?;
             time = LONGEST_TURN.min(2 * time);
         }
-        Ok(self.open_pursuits().len() < before)
+        let open = self.open_pursuits().len();
+        tracing::debug!(before, open, "tried the pool on programs that had passed");
+        Ok(open < before)
     }
 
     /// Takes pairs of a pursuit and a candidate that it failed. The failure counts once the candidate

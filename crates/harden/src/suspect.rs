@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tumble_base::blob::Blob;
-use tumble_base::error::{Error, Result};
-use tumble_engine::evaluate::Job;
+use tumble_base::error::Result;
+use tumble_engine::evaluate::{Job, is_checkers_failure};
 use tumble_engine::executor::RerunHistory;
 use tumble_engine::problem::Extras;
 use tumble_engine::program::Runnable;
@@ -94,11 +94,7 @@ impl Suspect {
         }
         match (runner.executor).judge(&job, &RerunHistory::default(), 0, cancelled) {
             // A checker that fails on a program's output has not accepted it.
-            Err(Error::Judge(cause))
-                if cause.starts_with("the checker ") || cause.starts_with("the interactor ") =>
-            {
-                Ok(true)
-            }
+            Err(error) if is_checkers_failure(&error) => Ok(true),
             outcome => Ok(outcome?.verdict.is_failure()),
         }
     }

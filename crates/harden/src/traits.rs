@@ -46,6 +46,12 @@ pub fn range_of_numbers(text: &str) -> Option<(f64, f64)> {
     ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
+/// A measure of an input's size in which short values do not count as a much smaller input.
+pub fn bulk(input: &[u8]) -> f64 {
+    let tokens = input.iter().filter(|byte| byte.is_ascii_whitespace());
+    (input.len() + 20 * tokens.count()) as f64
+}
+
 /// Says how the values run in a piece from the middle of a large input. The values are the tokens of
 /// a long line, the first tokens of short lines, or the letters of long tokens.
 pub fn shape_of_input(piece: &str) -> &'static str {

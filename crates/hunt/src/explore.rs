@@ -17,7 +17,7 @@ use tumble_inputs::mutate::Dictionary;
 use crate::corpus::{Corpus, LARGEST_ENTRY};
 use crate::features::Observation;
 use crate::format::InputFormat;
-use crate::propose::Proposer;
+use crate::propose::{Proposal, Proposer};
 use crate::reduce::Reducer;
 use crate::result::{HuntResult, ShrunkFailure};
 use crate::schedule::{Schedule, Strategy};
@@ -26,6 +26,7 @@ use crate::servers::Servers;
 use crate::stress::Search;
 use crate::tally::Tally;
 use crate::tester::Tester;
+use crate::trust::Trust;
 use crate::{dictionary, known};
 
 /// The size up to which a model's inputs count as small.
@@ -42,6 +43,8 @@ pub struct InputFilter<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
     Small,
+    /// Inputs of every size, just as they are generated.
+    Any,
     /// Inputs near the limits.
     Large,
 }
@@ -52,7 +55,9 @@ pub struct Explorer<'a> {
     dictionary: Dictionary,
     corpus: Corpus,
     /// One for each scale.
-    schedules: [Schedule; 2],
+    schedules: [Schedule; 3],
+    /// For changed inputs, and for those that are just as they were generated.
+    trust: [Trust; 2],
     seed: u64,
     made: u64,
 }
@@ -60,9 +65,21 @@ pub struct Explorer<'a> {
 pub struct Explored<T> {
     pub input: Blob,
     pub result: T,
-    /// An input that did nothing new has seldom been validated, so it may be illegal.
-    pub is_validated: bool,
-    pub is_new: bool,
+    /// Whether it was validated, or comes from a source whose inputs have all been legal. An input that
+    /// did nothing new is seldom checked.
+    pub seems_legal: bool,
+    /// The kind that was asked for, if the input is just as it was generated. It is empty for a mix.
+    pub kind: Option<&'static str>,
+}
+
+/// An input of a batch, and what is known of it so far.
+struct Attempt<T> {
+    input: Blob,
+    kind: Option<&'static str>,
+    seen: Observation,
+    result: Option<T>,
+    /// Whether the validator has accepted it, and how long that took.
+    validation: Option<(bool, Duration)>,
 }
 
 impl<'a> InputFilter<'a> {
@@ -74,6 +91,16 @@ impl<'a> InputFilter<'a> {
 
     pub fn made_legal(&self, input: &Blob, cancelled: Cancelled) -> Result<Option<Blob>> {
         self.servers.made_legal(self.runner, input, cancelled)
+    }
+
+    /// Makes the input legal if it can, and says whether it is and how long that took.
+    fn validate(&self, input: &mut Blob, cancelled: Cancelled) -> Result<(bool, Duration)> {
+        let started = Instant::now();
+        let legal = self.made_legal(input, cancelled)?;
+        Ok((
+            legal.map(|legal| *input = legal).is_some(),
+            started.elapsed(),
+        ))
     }
 }
 
@@ -96,6 +123,13 @@ impl<'a> Explorer<'a> {
             format = InputFormat { source, ..guessed };
         }
         let schedule = |scale| {
+            if scale == Scale::Any {
+                return Schedule::of(match &format.source {
+                    None => &[],
+                    Some(InputSource::Spec(_)) => &[Strategy::AnySize],
+                    Some(_) => &[Strategy::Generated],
+                });
+            }
             let mut schedule = Schedule::new(goal(&format, scale), &format);
             schedule.retain(|strategy| match strategy {
                 Strategy::Generated => true,
@@ -107,7 +141,8 @@ impl<'a> Explorer<'a> {
             schedule
         };
         Ok((format.source.is_some() || format.is_guess).then(|| Self {
-            schedules: [Scale::Small, Scale::Large].map(schedule),
+            schedules: [Scale::Small, Scale::Any, Scale::Large].map(schedule),
+            trust: Default::default(),
             filter,
             format: format.clone(),
             dictionary,
@@ -160,7 +195,7 @@ impl<'a> Explorer<'a> {
         let (filter, runner, first) = (self.filter, self.filter.runner, self.made);
         let size = match scale {
             Scale::Small => SMALL_SIZE_OF_MODEL,
-            Scale::Large => MAX_SIZE,
+            Scale::Any | Scale::Large => MAX_SIZE,
         };
         let search = &self.request(goal(&self.format, scale), size, None);
         let schedule = &mut self.schedules[scale as usize];
@@ -174,50 +209,50 @@ impl<'a> Explorer<'a> {
             corpus: &self.corpus,
             largest_size: &|| MAX_SIZE,
         };
+        let trust = self.trust;
         let work = |item: &WorkItem| {
             let (step, cancelled) = (plan[item.index as usize], &|| item.is_cancelled());
             let is_late = Instant::now() > deadline;
             let proposal =
                 (!is_late).then(|| proposer.propose(first + item.index, step, cancelled));
-            let Some(mut input) = proposal.transpose()?.flatten().map(|made| made.input) else {
+            let Some(Proposal {
+                mut input, kind, ..
+            }) = proposal.transpose()?.flatten()
+            else {
                 return Ok(ControlFlow::Continue(None));
             };
+            let is_due =
+                input.len() > LARGEST_ENTRY || scale != Scale::Small || step.1 < FIRST_VALIDATED;
+            // Validating a generator program's input also tidies it.
+            let validation = (step.0 == Strategy::Generated
+                || is_due && !trust[usize::from(kind.is_some())].covers(input.len()))
+            .then(|| filter.validate(&mut input, cancelled))
+            .transpose()?;
             let mut seen = Observation::of_input(input.len());
-            let is_validated = input.len() > LARGEST_ENTRY
-                || step.0 == Strategy::Generated
-                || step.1 < FIRST_VALIDATED;
-            if is_validated {
-                match filter.made_legal(&input, cancelled)? {
-                    Some(legal) => input = legal,
-                    None => return Ok(ControlFlow::Continue(Some((seen, None)))),
-                }
-            }
-            let explored = run(&input, &mut seen, cancelled)?.map(|result| Explored {
+            let result = match validation {
+                Some((false, _)) => None,
+                _ => run(&input, &mut seen, cancelled)?,
+            };
+            Ok(ControlFlow::Continue(Some(Attempt {
                 input,
+                kind,
+                seen,
                 result,
-                is_validated,
-                is_new: false,
-            });
-            Ok(ControlFlow::Continue(Some((seen, explored))))
+                validation,
+            })))
         };
         let mut tried = Vec::new();
         (runner.executor).in_order(plan.len() as u64, work, |one| tried.push(one))?;
 
         let mut all = Vec::new();
         for ((strategy, _), tried) in plan.into_iter().zip(tried) {
-            schedule.charge(strategy, tried.as_ref().map_or(10, |tried| tried.0.cost));
-            match tried {
-                Some((seen, Some(mut one))) => {
-                    let start = one.input.read(0, 1000).unwrap_or_default();
-                    let is_repeat = start.len() < 1000 && self.corpus.has_run(&start);
-                    self.corpus.note_run(&start);
-                    if !is_repeat {
-                        one.is_new = self.corpus.wants(one.input.len(), &seen);
-                        all.push((strategy, seen, one));
-                    }
-                }
-                Some((_, None)) => schedule.record_legality(strategy, false),
-                None => {}
+            schedule.charge(strategy, tried.as_ref().map_or(10, |one| one.seen.cost));
+            let Some(one) = tried else { continue };
+            let start = one.input.read(0, 1000).unwrap_or_default();
+            if start.len() == 1000 || !self.corpus.has_run(&start) {
+                self.corpus.note_run(&start);
+                let is_new = one.result.is_some() && self.corpus.wants(one.input.len(), &one.seen);
+                all.push((strategy, is_new, one));
             }
         }
         self.learn(scale, all)
@@ -227,30 +262,45 @@ impl<'a> Explorer<'a> {
     fn learn<T>(
         &mut self,
         scale: Scale,
-        all: Vec<(Strategy, Observation, Explored<T>)>,
+        all: Vec<(Strategy, bool, Attempt<T>)>,
     ) -> Result<Vec<Explored<T>>> {
-        let (filter, runner) = (self.filter, self.filter.runner);
-        let doubtful =
-            |one: &Explored<T>| (one.is_new && !one.is_validated).then(|| one.input.clone());
-        let doubtful: Vec<_> = all.iter().map(|one| doubtful(&one.2)).collect();
-        let refusals = runner.executor.map(&doubtful, |input| match input {
-            Some(input) => Ok(filter.made_legal(input, &runner.cancelled())?.is_none()),
-            None => Ok(false),
-        })?;
+        let (filter, runner, trust) = (self.filter, self.filter.runner, self.trust);
+        let is_trusted =
+            |one: &Attempt<T>| trust[usize::from(one.kind.is_some())].covers(one.input.len());
+        let doubtful = all.iter().map(|(_, is_new, one)| {
+            (*is_new && one.validation.is_none() && !is_trusted(one)).then(|| one.input.clone())
+        });
+        let validations = runner
+            .executor
+            .map(&doubtful.collect::<Vec<_>>(), |input| {
+                let validate = |mut input| filter.validate(&mut input, &runner.cancelled());
+                input.clone().map(validate).transpose()
+            })?;
         let mut kept = Vec::new();
-        for ((strategy, seen, mut one), is_refused) in all.into_iter().zip(refusals) {
-            one.is_validated |= one.is_new;
-            if one.is_validated {
-                self.schedules[scale as usize].record_legality(strategy, !is_refused);
+        for ((strategy, is_new, one), validation) in all.into_iter().zip(validations) {
+            let validation = validation.or(one.validation);
+            if let Some((is_legal, time)) = validation {
+                self.trust[usize::from(one.kind.is_some())].record(is_legal, time);
             }
-            let is_harder = one.is_validated && self.corpus.is_harder(one.input.len(), &seen);
-            if !is_refused {
-                if one.is_new || is_harder {
-                    self.corpus
-                        .add(String::from_utf8_lossy(&one.input.bytes()?).into(), seen);
-                }
-                kept.push(one);
+            let seems_legal = validation.map_or(is_trusted(&one), |own| own.0);
+            let result = one.result.filter(|_| seems_legal || validation.is_none());
+            if seems_legal || result.is_none() {
+                self.schedules[scale as usize].record_legality(strategy, result.is_some());
             }
+            let Some(result) = result else { continue };
+            let Attempt {
+                input, kind, seen, ..
+            } = one;
+            if is_new || seems_legal && self.corpus.is_harder(input.len(), &seen) {
+                self.corpus
+                    .add(String::from_utf8_lossy(&input.bytes()?).into(), seen);
+            }
+            kept.push(Explored {
+                input,
+                result,
+                seems_legal,
+                kind,
+            });
         }
         Ok(kept)
     }
@@ -334,7 +384,7 @@ impl<'a> Explorer<'a> {
 fn goal(format: &InputFormat, scale: Scale) -> Goal {
     match (&format.source, scale) {
         (Some(InputSource::Model(_)), _) => Goal::GeneratedFailure,
-        (_, Scale::Small) => Goal::AnyFailure,
+        (_, Scale::Small | Scale::Any) => Goal::AnyFailure,
         (_, Scale::Large) => Goal::Slowest,
     }
 }

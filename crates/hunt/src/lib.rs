@@ -29,6 +29,7 @@ mod sizes;
 mod stress;
 mod tally;
 mod tester;
+mod trust;
 
 pub use corpus::LARGEST_ENTRY;
 pub use explore::{Explored, Explorer, InputFilter, Scale};
@@ -38,5 +39,6 @@ pub use known::known_inputs;
 pub use result::{HuntResult, ShrinkMethod, ShrinkStatus, ShrunkFailure, Slowest};
 pub use save::{HowToRun, SavedFailure, save};
 pub use search::{Goal, InputSearch};
+pub use servers::start_server;
 pub use shrink::shrink;
 pub use stress::stress;

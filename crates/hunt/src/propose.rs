@@ -51,6 +51,8 @@ pub struct Proposal {
     pub input: Blob,
     /// The size that was asked for, if the input was generated.
     pub size: Option<u32>,
+    /// The kind that was asked for, if the input is just as it was generated. It is empty for a mix.
+    pub kind: Option<&'static str>,
 }
 
 impl Proposer<'_> {
@@ -111,16 +113,14 @@ impl Proposer<'_> {
                 (self.format.source.as_ref()).and_then(|source| source.kind_named(kind).ok());
             // These kinds ignore the size.
             let kind = kind.filter(|_| size == MAX_SIZE || size == 1);
-            self.generate(
-                &Request {
-                    kind,
-                    seed: self.search.seed,
-                    index,
-                    size,
-                    length: None,
-                },
-                cancelled,
-            )
+            let request = Request {
+                kind,
+                seed: self.search.seed,
+                index,
+                size,
+                length: None,
+            };
+            self.generate(&request, cancelled)
         };
         let parent = match self.search.goal {
             Goal::Slowest if random.chance(70) => self.corpus.pick_hard(random),
@@ -147,11 +147,15 @@ impl Proposer<'_> {
             (Strategy::Medium, _) => {
                 return fresh("", largest.min(tiny + 1 + random.below(45) as u32));
             }
+            (Strategy::AnySize, _) => {
+                // Steps near the golden ratio spread any number of first inputs evenly.
+                return fresh("", 1 + (earlier * 61 % u64::from(largest)) as u32);
+            }
             (Strategy::Large, _) => {
                 return fresh(LARGE_KINDS[earlier as usize % LARGE_KINDS.len()], largest);
             }
             (Strategy::WorstCase, _) => {
-                let Some(Proposal { input, size }) =
+                let Some(Proposal { input, size, .. }) =
                     fresh(random.pick(&["largest", "largest", "deep"]), largest)?
                 else {
                     return Ok(None);
@@ -161,6 +165,7 @@ impl Proposer<'_> {
                 return Ok(Some(Proposal {
                     input: shaped.map_or(input, Blob::from),
                     size,
+                    kind: None,
                 }));
             }
             (_, None) => return fresh("", 1 + random.below(TINY) as u32),
@@ -177,6 +182,7 @@ impl Proposer<'_> {
         Ok(mutant.map(|text| Proposal {
             input: text.into(),
             size: None,
+            kind: None,
         }))
     }
 
@@ -247,11 +253,13 @@ impl Proposer<'_> {
             return Ok(None);
         };
         let size = source.inputs().map(|_| request.size);
+        let kind = (source.inputs().zip(request.kind)).map(|(own, at)| own.kinds()[at].name);
         match self.runner.generate(source, request, cancelled) {
             Err(Error::Usage(_)) if size.is_some() && !self.corpus.is_empty() => Ok(None),
             input => Ok(Some(Proposal {
                 input: input?,
                 size,
+                kind: Some(kind.unwrap_or_default()),
             })),
         }
     }

@@ -9,6 +9,8 @@ pub enum Strategy {
     Generated,
     Tiny,
     Medium,
+    /// Inputs of all sizes in turn. A search for a failure has no use for these.
+    AnySize,
     /// An input at the limits.
     Large,
     /// A small change to the values of a corpus entry.
@@ -85,18 +87,16 @@ impl Schedule {
             (ScaleUp, is_learning && has_spec, 7, 22, 20),
             (Slowest, is_slow && has_spec, 0, 8, 30),
         ];
-        let account =
-            |(strategy, _, usual, slow, first_cost): (Strategy, bool, u8, u8, u8)| Account {
-                strategy,
-                share: (if is_slow { slow } else { usual }).into(),
-                planned: 0,
-                charged: 0,
-                spent: 0.0,
-                first_cost: first_cost.into(),
-                legal: 0,
-                illegal: 0,
-            };
+        let account = |(strategy, _, usual, slow, first_cost): (Strategy, bool, u8, u8, u8)| {
+            Account::new(strategy, if is_slow { slow } else { usual }, first_cost)
+        };
         Self(table.into_iter().filter(|row| row.1).map(account).collect())
+    }
+
+    /// Gives each of these strategies the same share.
+    pub fn of(strategies: &[Strategy]) -> Self {
+        let account = |strategy: &Strategy| Account::new(*strategy, 1, 1);
+        Self(strategies.iter().map(account).collect())
     }
 
     pub fn retain(&mut self, is_wanted: impl Fn(Strategy) -> bool) {
@@ -142,6 +142,19 @@ impl Schedule {
 }
 
 impl Account {
+    fn new(strategy: Strategy, share: u8, first_cost: u8) -> Self {
+        Self {
+            strategy,
+            share: share.into(),
+            planned: 0,
+            charged: 0,
+            spent: 0.0,
+            first_cost: first_cost.into(),
+            legal: 0,
+            illegal: 0,
+        }
+    }
+
     /// What it will have spent for each unit of its share. The share shrinks if its inputs are
     /// mostly illegal.
     fn debt(&self) -> f64 {

@@ -39,7 +39,7 @@ fn can_serve(runner: ProblemRunner) -> bool {
         && rules.usual_extras.files.is_empty()
 }
 
-fn start(
+pub fn start_server(
     runner: ProblemRunner,
     program: &Runnable,
     arguments: &[String],
@@ -87,7 +87,7 @@ impl Servers {
         let started = runner.executor.map(&wanted, |(slot, program, arguments)| {
             let is_compiled = ForkServer::needs_compiling(program);
             let server =
-                start(runner, program, arguments)?.map(|fork| Server { fork, is_compiled });
+                start_server(runner, program, arguments)?.map(|fork| Server { fork, is_compiled });
             slot.get_or_init(|| server);
             Ok(())
         });
@@ -100,7 +100,7 @@ impl Servers {
             let program = runner.build_helper(validator)?;
             let arguments = runner.validator_arguments(validator, &runner.problem.usual_extras);
             let server = (!ForkServer::needs_compiling(&program))
-                .then(|| start(runner, &program, &arguments));
+                .then(|| start_server(runner, &program, &arguments));
             let Some(server) = server.transpose()?.flatten() else {
                 return Ok(());
             };

@@ -26,6 +26,13 @@ pub struct CheckerCase<'a> {
     pub feedback: &'a [(PathBuf, Blob)],
 }
 
+/// Whether a checker or an interactor crashed or broke its protocol. An error from a worker arrives as
+/// text, so this goes by the message that `read_result` writes.
+pub fn is_checkers_failure(error: &Error) -> bool {
+    let starts = ["the checker ", "the interactor "];
+    matches!(error, Error::Judge(cause) if starts.iter().any(|start| cause.starts_with(start)))
+}
+
 impl CheckerProgram {
     /// A failure of the checker itself is returned as an error.
     pub(super) fn check(

@@ -18,6 +18,7 @@ use std::io;
 use std::time::Duration;
 
 pub use check_result::CheckResult;
+pub use checker::is_checkers_failure;
 pub(crate) use credit::apply_credit_rule;
 pub use job::Job;
 pub(crate) use probe::{ProbeTest, probe};
