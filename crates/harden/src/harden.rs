@@ -193,8 +193,8 @@ fn steps(search: &mut Search, seed: u64, mut budget: Budget, adds_tests: bool) -
     search.hunt_examples(budget.share(0.7))?;
     let mut is_fruitful = true;
     while is_fruitful && search.has_open_pursuits() {
-        search.explore(Scale::Small, budget.share(0.1))?;
-        is_fruitful = search.expose(budget.share(1.0))?;
+        search.explore(Scale::Small, budget.share(0.2))?;
+        is_fruitful = search.expose(budget.share(0.8))?;
     }
     Ok(())
 }

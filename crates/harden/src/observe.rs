@@ -17,6 +17,7 @@ use crate::groups;
 use crate::traits::{bulk, kinds_of_answer, range_of_numbers, shape_of_input};
 
 const MOST_TRACED: usize = 3;
+const MOST_TRACED_IF_LARGE: usize = 2;
 /// A traced run of a small input gets this long. An illegal input often makes a program loop.
 const SHORT_TIME: Duration = Duration::from_millis(300);
 /// Below these, counts and times say little about how hard an input is.
@@ -107,7 +108,8 @@ impl<'a> Observer<'a> {
         for tracer in &self.tracers {
             // Tracing slows Python down too much for a large input.
             let is_traced = is_small || tracer.is_compiled;
-            if !is_traced && tracer.solution > 0 {
+            let is_spared = !is_traced || !is_small && tracer.solution >= MOST_TRACED_IF_LARGE;
+            if is_spared && tracer.solution > 0 {
                 continue;
             }
             let allowed = if is_small { SHORT_TIME } else { 2 * limit };

@@ -154,11 +154,13 @@ impl Search<'_> {
             }
             return Ok(false);
         };
-        match kind {
-            Some("") => values.push((Goal::of_ordinary(input.len(), self.found.inputs), 1.0)),
-            Some(kind) => values.push((Goal::Kind(kind), bulk(&input.bytes()?))),
-            None => {}
-        }
+        let ordinary = Goal::of_ordinary(input.len(), self.found.inputs);
+        values.push(match kind {
+            Some("") => (ordinary, 1.0),
+            Some(kind) => (Goal::Kind(kind), bulk(&input.bytes()?)),
+            // A changed input stands in where few generated ones are legal.
+            None => (ordinary, 0.3),
+        });
         let values = seems_legal.then_some(values);
         let improves = values
             .as_ref()

@@ -88,7 +88,10 @@ fn weak_tests_are_measured_then_hardened_and_a_second_run_adds_nothing() {
         inputs(&place, &first),
         each(&first["added"], "why").join("; "),
     );
-    assert!((2..=15).contains(&added.len()), "{first}");
+    let is_for_variety = |why: &&String| why.starts_with("is ");
+    let reasons = each(&first["added"], "why");
+    let needed = added.len() - reasons.iter().filter(is_for_variety).count();
+    assert!((2..=15).contains(&needed) && added.len() < 34, "{first}");
     assert!(added.iter().any(|input| input.starts_with("50\n")));
     assert!(
         why.contains("rejects submissions/wrong_answer/overflow.c"),
@@ -130,6 +133,19 @@ fn weak_tests_are_measured_then_hardened_and_a_second_run_adds_nothing() {
         .says("a.c:8  if (x [->-]{+>=+} 0) sum += x;")
         .says("may be right programs")
         .says("(100%)");
+}
+
+#[test]
+fn a_problem_with_many_tests_gets_only_what_they_lack() {
+    let place = weak("");
+    for n in 2..=40 {
+        place.write(format!("p/samples/{n}.in"), format!("1\n{n}\n"));
+        place.write(format!("p/samples/{n}.ans"), format!("{n}\n"));
+    }
+    let report = harden(&place, "", 0);
+    let why = each(&report["added"], "why");
+    assert!((2..=10).contains(&why.len()), "{report}");
+    assert!(!why.iter().any(|why| why.starts_with("is ")), "{report}");
 }
 
 #[test]

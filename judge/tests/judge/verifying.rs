@@ -143,7 +143,7 @@ fn close_calls_and_gaps_are_named() {
 
 #[test]
 #[ignore = "needs the toolchains of all nine languages"]
-fn the_bundled_tests_reject_every_wrong_solution_and_accept_every_right_one() {
+fn lengthy_the_bundled_tests_reject_every_wrong_solution_and_accept_every_right_one() {
     for problem in PROBLEMS {
         let report = Place::new()
             .judge(&format!("verify -p {problem} --json"))
