@@ -3,7 +3,7 @@
 //!
 //! This library is internal to Tumble and may change in any release. Only the command line and the
 //! files that it reads and writes are stable.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod cli;
 mod companion;

@@ -1,12 +1,12 @@
 use std::process::ExitCode;
 
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 fn main() -> ExitCode {
     tumble_judge::main()
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(unix))]
 fn main() -> ExitCode {
-    eprintln!("error: the judge runs on Linux only; on Windows use WSL2, on macOS a Linux VM");
+    eprintln!("error: the judge runs on Linux and macOS; on Windows, use WSL2");
     ExitCode::from(3)
 }

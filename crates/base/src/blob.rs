@@ -1,20 +1,17 @@
 //! Byte strings that may be too large to hold in memory.
 
 use std::borrow::Cow;
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags, fcntl_add_seals, memfd_create};
-use rustix::io::Errno;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result};
-use crate::text;
-use crate::units;
+pub use crate::files::memory_file;
+use crate::{files, text, units};
 
 /// A file up to this size is read whole.
 const SMALL: u64 = 1 << 20;
@@ -127,23 +124,7 @@ impl Blob {
     /// Opens a file that an untrusted program wrote, whatever its permissions. Returns `None` for a
     /// link, a pipe or anything else but a regular file. An error is never the program's fault.
     pub fn of_untrusted(path: &Path) -> io::Result<Option<Self>> {
-        let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        let handle = match rustix::fs::open(path, flags, Mode::empty()) {
-            Err(
-                Errno::NOENT | Errno::NOTDIR | Errno::ACCESS | Errno::LOOP | Errno::NAMETOOLONG,
-            ) => return Ok(None),
-            handle => File::from(handle?),
-        };
-        let status = handle.metadata()?;
-        if !status.is_file() || status.nlink() != 1 {
-            return Ok(None);
-        }
-        // Reopen it through the handle, because the name may refer to another file by now.
-        let path = format!("/proc/self/fd/{}", handle.as_raw_fd());
-        if status.mode() & 0o400 == 0 {
-            std::fs::set_permissions(&path, Permissions::from_mode(0o600))?;
-        }
-        Self::of_file(File::open(path)?).map(Some)
+        files::open_untrusted(path)?.map(Self::of_file).transpose()
     }
 
     /// Applies [`Self::of_untrusted`] to every file under `folder`. The paths are relative to it.
@@ -305,27 +286,15 @@ impl Blob {
         Ok(hasher.finalize())
     }
 
-    /// Copies the bytes to a sealed in-memory file. A program could reopen an ordinary file for
-    /// writing, but nobody can change this one.
+    /// Copies the bytes to a file that has no name. On Linux, nobody can change that file.
     pub fn to_sealed_file(&self) -> io::Result<File> {
-        let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-        let file = File::from(memfd_create(c"input", flags)?);
-        let mut offset = 0;
-        self.for_each_chunk(self.len(), |chunk| {
-            file.write_all_at(chunk, offset)?;
-            offset += chunk.len() as u64;
-            Ok(())
-        })?;
-        // Unlike `WRITE`, `FUTURE_WRITE` lets every kernel map the file for reading.
-        fcntl_add_seals(
-            &file,
-            SealFlags::SHRINK | SealFlags::GROW | SealFlags::FUTURE_WRITE,
-        )?;
-        Ok(file)
+        files::sealed(|file| {
+            let mut offset = 0;
+            self.for_each_chunk(self.len(), |chunk| {
+                file.write_all_at(chunk, offset)?;
+                offset += chunk.len() as u64;
+                Ok(())
+            })
+        })
     }
-}
-
-/// An empty file that lives in memory and has no name.
-pub fn memory_file() -> io::Result<File> {
-    Ok(memfd_create(c"output", MemfdFlags::CLOEXEC)?.into())
 }

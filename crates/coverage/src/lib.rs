@@ -5,7 +5,7 @@
 //! and the program could forge what is reported. An ordinary run must confirm any failure.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod disassembly;
 mod lines;

@@ -55,7 +55,8 @@ pub enum Family {
 
 impl Family {
     pub fn of(program: &Runnable) -> Option<Self> {
-        if program.is_command() || program.is_sanitized() {
+        // The servers use Linux's in-memory files.
+        if program.is_command() || program.is_sanitized() || !cfg!(target_os = "linux") {
             return None;
         }
         match program.language.as_ref()?.package_code() {

@@ -78,6 +78,9 @@ pub fn find_restrictions(builder: &Builder) -> Vec<Restriction> {
 
 fn remedy(tier: Tier) -> &'static str {
     match tier {
+        Tier::Namespaces | Tier::Landlock if !cfg!(target_os = "linux") => {
+            "For programs that you do not trust, use Linux, as in a virtual machine."
+        }
         Tier::Namespaces => {
             "It needs Linux 5.12 and unprivileged user namespaces.\n\
              Ubuntu 24.04 and later: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n\

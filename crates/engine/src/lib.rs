@@ -3,7 +3,7 @@
 //! Start at [`session::Session`]. Only [`evaluate`] decides a verdict.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod cancel;
 pub mod diagnose;

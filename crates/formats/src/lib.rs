@@ -1,8 +1,12 @@
 //! Loads whatever `--problem` names into one [`Problem`].
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
+mod contest;
+mod editors;
+pub mod flags;
+mod for_source;
 pub mod hardened;
 mod icpc;
 mod listing;
@@ -12,6 +16,7 @@ mod multiple_problems;
 mod native;
 mod other_judges;
 mod pairs;
+mod picking;
 mod plain;
 mod polygon;
 mod reference;
@@ -24,16 +29,18 @@ use std::path::{Path, PathBuf};
 use tumble_problems::BUNDLED;
 
 pub use markers::SETTINGS_FILE;
+pub use picking::pick_tests;
 pub use reference::choose_reference;
-pub use saved::{add_saved_failures, failure_prefix, saved_folder};
+pub use saved::{add_saved_failures, failure_prefix, save_file, saved_folder};
 pub use testcases::{TESTCASES, require_room_for_tests, testcases_folder};
 
 use tumble_base::archive;
 use tumble_base::cache::Cache;
 use tumble_base::error::{Error, Result, suggestion};
 use tumble_base::text::escape_path;
-use tumble_engine::problem::{Conventions, Helper, Problem, Tolerance};
+use tumble_engine::problem::{BareInputs, Conventions, Helper, Problem, Tolerance};
 
+use self::for_source::Folder;
 use self::markers::{DOMJUDGE_FILE, ICPC_FILE, MARKER_FILES, POLYGON_FILE, has_marker_file};
 use self::tree::Tree;
 
@@ -68,8 +75,67 @@ pub fn load_interactive(
 /// Like [`load`], but an input needs no answer file.
 pub fn load_inputs(name: &Path, cache: OpenCache) -> Result<Problem> {
     let (mut problem, tree) = open(name, cache)?;
-    problem.conventions.allows_bare_inputs = true;
+    problem.conventions.bare_inputs = BareInputs::Tests;
     fill(problem, tree)
+}
+
+/// What a contestant's command needs of a problem.
+#[derive(Clone)]
+pub struct SourceRequest<'a> {
+    /// In a folder that holds several problems, this chooses among them.
+    pub source: Option<&'a Path>,
+    pub interactor: Option<Helper>,
+    pub bare_inputs: BareInputs,
+    /// The user picks tests by name, so none are left out here.
+    pub picks_tests: bool,
+}
+
+/// Like [`load`], but takes only the tests of one source, together with those that an editor keeps for it.
+pub fn load_for_source(name: &Path, request: SourceRequest, cache: OpenCache) -> Result<Problem> {
+    let (mut problem, mut tree) = open(name, cache)?;
+    problem.parts.interactor = request.interactor;
+    (problem.conventions.bare_inputs, problem.is_subset) =
+        (request.bare_inputs, request.picks_tests);
+    if let Some(source) = request.source
+        && let Some(folder) = contestants_folder(&problem, &tree)?
+    {
+        folder.narrow(source, &mut problem, &mut tree)?;
+    }
+    fill(problem, tree)
+}
+
+/// Whether [`load_for_source`] would give all these sources the same problem.
+pub fn share_tests(name: &Path, sources: &[PathBuf], cache: OpenCache) -> Result<bool> {
+    if sources.len() < 2 || !name.is_dir() {
+        return Ok(true);
+    }
+    let (problem, tree) = open(name, cache)?;
+    Ok(contestants_folder(&problem, &tree)?.is_none_or(|folder| {
+        let first = folder.share_of(&sources[0]);
+        sources
+            .iter()
+            .all(|source| folder.share_of(source) == first)
+    }))
+}
+
+/// Returns the folder of a source if that is a problem of its own, as each that `new --listen` makes is.
+pub fn problem_beside(source: &Path) -> Option<&Path> {
+    source
+        .parent()
+        .filter(|folder| *folder != Path::new("") && has_marker_file(folder))
+}
+
+/// Returns `None` for a package, or a folder whose problem.toml says that it is one problem.
+fn contestants_folder(problem: &Problem, tree: &Tree) -> Result<Option<Folder>> {
+    let declared = match format_of(tree) {
+        _ if problem.folder.is_none() => None,
+        Format::Plain => Some(Vec::new()),
+        Format::Native => native::declared_problems(tree)?,
+        Format::Icpc | Format::Polygon => None,
+    };
+    declared
+        .map(|declared| Folder::of(tree, &declared))
+        .transpose()
 }
 
 fn fill(mut problem: Problem, tree: Tree) -> Result<Problem> {
@@ -85,9 +151,15 @@ fn fill(mut problem: Problem, tree: Tree) -> Result<Problem> {
         .extend(tree.check_complete(format != Format::Plain)?);
     match format {
         Format::Native => {
+            // An editor's tests belong to no group, so they must come after those that do.
+            let of_editor = std::mem::take(&mut problem.tests);
             let claimed = native::load(&mut problem, &tree)?;
+            problem.tests.extend(of_editor);
             if tree.root != Path::new("") {
                 native::add_stored_tests(&mut problem, &tree, &claimed)?;
+            }
+            if native::declared_problems(&tree)?.is_some() && problem.groups.is_empty() {
+                multiple_problems::check(&mut problem, &tree)?;
             }
         }
         Format::Plain => plain::add_tests(&mut problem, &tree)?,
@@ -117,6 +189,7 @@ pub fn load_recipes(name: &Path, cache: OpenCache) -> Result<Problem> {
 
 fn import(mut problem: Problem, tree: &Tree, format: Format) -> Result<Problem> {
     problem.folder = None;
+    let bare_inputs = problem.conventions.bare_inputs;
     problem.conventions = Conventions::of_package(match format {
         Format::Icpc => Tolerance::None,
         _ => Tolerance::Crlf,
@@ -127,6 +200,7 @@ fn import(mut problem: Problem, tree: &Tree, format: Format) -> Result<Problem> 
         Format::Polygon => polygon::load(&mut problem, tree)?,
         Format::Native | Format::Plain => unreachable!("only packages are imported"),
     }
+    problem.conventions.bare_inputs = bare_inputs;
     problem.parts.interactor = given.or(problem.parts.interactor);
     hardened::add_from_beside(&mut problem)?;
     Ok(problem)
@@ -187,7 +261,7 @@ fn open(name: &Path, cache: OpenCache) -> Result<(Problem, Tree)> {
         tree?
     } else if name.exists() {
         return Err(Error::Usage(format!(
-            "{shown} is not a zip; -p takes a folder, a zip or a bundled name"
+            "{shown} is not a zip; -p takes a folder, a zip or a bundled name, and `run` takes one test with --test or --input"
         )));
     } else {
         return Err(Error::Usage(format!(

@@ -63,6 +63,9 @@ pub fn note_left_out(problem: &mut Problem, tree: &Tree, inner: &[&str]) {
 /// Fails if several subfolders are each laid out as a problem. It only warns if the sole evidence
 /// is that their names do not look like groups of tests.
 pub fn check(problem: &mut Problem, tree: &Tree) -> Result<()> {
+    if problem.member.is_some() || problem.is_subset {
+        return Ok(());
+    }
     let shared = shared_folder(problem);
     // The value says whether the folder has its own settings or its own folders of tests.
     let mut candidates: BTreeMap<&str, bool> = BTreeMap::new();
@@ -119,9 +122,7 @@ fn check_file_names(problem: &mut Problem) {
             .split(|c: char| !c.is_alphabetic())
             .next()
             .unwrap_or_default();
-        if !word.is_empty()
-            && !is_made_of(word, &[TEST_FOLDER_WORDS, SUBTASK_WORDS, TEST_KIND_WORDS])
-        {
+        if !word.is_empty() && !is_word_for_tests(word) {
             *counts.entry(word).or_default() += 1;
         }
     }
@@ -157,9 +158,7 @@ fn candidate(test: &str, shared: usize) -> Option<&str> {
         if is_made_of(name, &[SUBTASK_WORDS]) {
             return None;
         }
-        if slash >= shared
-            && !is_made_of(name, &[TEST_FOLDER_WORDS, SUBTASK_WORDS, TEST_KIND_WORDS])
-        {
+        if slash >= shared && !is_word_for_tests(name) {
             return Some(&test[..=slash]);
         }
     }
@@ -169,6 +168,11 @@ fn candidate(test: &str, shared: usize) -> Option<&str> {
 /// `test/` is a folder of tests, while `test01/` holds a single test.
 fn is_test_folder(name: &str) -> bool {
     is_made_of(name, &[TEST_FOLDER_WORDS]) && !name.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a word names a kind or a group of tests, rather than a problem.
+pub fn is_word_for_tests(word: &str) -> bool {
+    is_made_of(word, &[TEST_FOLDER_WORDS, SUBTASK_WORDS, TEST_KIND_WORDS])
 }
 
 fn is_made_of(name: &str, lists: &[&str]) -> bool {
@@ -185,11 +189,13 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 }
 
 fn list_folders(tree: &Tree, folders: &[&str]) -> String {
-    let mut names: Vec<String> = (folders.iter().take(MAX_LISTED))
-        .map(|folder| tree.place(folder))
-        .collect();
-    if folders.len() > MAX_LISTED {
-        names.push(format!("{} more", folders.len() - MAX_LISTED));
+    listed(folders.iter().map(|folder| tree.place(folder)).collect())
+}
+
+pub fn listed(mut names: Vec<String>) -> String {
+    if names.len() > MAX_LISTED {
+        let more = format!("{} more", names.len() - MAX_LISTED);
+        names.splice(MAX_LISTED.., [more]);
     }
     match names.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),

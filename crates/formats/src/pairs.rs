@@ -1,11 +1,12 @@
 //! Pairs inputs with answers, under the naming conventions that judges use.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tumble_base::blob::{Cleaning, Data};
 use tumble_base::error::{Error, Result};
+use tumble_base::executable::is_machine_code;
 use tumble_base::text::natural_order;
-use tumble_engine::problem::{Problem, Recipe, Test};
+use tumble_engine::problem::{BareInputs, Problem, Recipe, Test};
 
 use super::tree::Tree;
 
@@ -17,9 +18,20 @@ struct InputName {
     test: String,
     /// The paths that its answer may have, in lower case and in order of preference.
     answers: Vec<String>,
-    /// This is false if many other files have such names. The file is then a test only if it has an
-    /// answer.
-    is_surely_input: bool,
+    certainty: Certainty,
+}
+
+/// How surely a name is that of an input.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Certainty {
+    Sure,
+    /// Without an answer, the file is no error, but `run` still shows the output for it.
+    Likely,
+    /// Many other files have such names, so it is a test only if it has an answer.
+    IfAnswered,
+    /// Programs also use `input.txt` and `output.txt` as their own files, so these are a test only if
+    /// there is no other.
+    LastResort,
 }
 
 /// Returns the tests among the files that `wanted` accepts, in natural order.
@@ -31,15 +43,35 @@ pub fn find(
     let answer_index = AnswerIndex::new(tree);
     let (mut tests, mut used, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
     let mut unpaired = Vec::new();
-    for (file, input) in tree.files().filter(|(file, _)| wanted(file)) {
-        let Some(input_name) = input_name(file) else {
+    let named = |(file, input)| Some((file, input, input_name(file)?));
+    let mut inputs: Vec<_> = tree
+        .files()
+        .filter(|file| wanted(file.0))
+        .filter_map(named)
+        .collect();
+    inputs.sort_by_key(|input| input.2.certainty);
+    let mut needs_last_resort = None;
+    for (file, input, input_name) in inputs {
+        let (certainty, bare_inputs) = (input_name.certainty, problem.conventions.bare_inputs);
+        let is_first =
+            tests.is_empty() && problem.tests.is_empty() && problem.unanswered.is_empty();
+        if certainty == Certainty::LastResort && !*needs_last_resort.get_or_insert(is_first) {
             continue;
-        };
+        }
         match answer_index
             .answer(file, &input_name)
             .and_then(|name| Some((name, tree.get(name)?)))
         {
+            Some((answer_file, _))
+                if certainty != Certainty::Sure && used.contains(answer_file) => {}
             Some((answer_file, answer)) => {
+                if certainty == Certainty::LastResort && is_first {
+                    problem.report.remarks.push(format!(
+                        "{} is taken as the right answer to {}, and not as a program's own output",
+                        tree.place(answer_file),
+                        tree.place(file)
+                    ));
+                }
                 used.insert(answer_file);
                 let name = if names.insert(input_name.test.clone()) {
                     input_name.test
@@ -49,18 +81,30 @@ pub fn find(
                 tests.push(Test::new(name, None, Some((input.clone(), answer.clone()))));
             }
             // An interactor usually has all that it needs in the input.
-            None if input_name.is_surely_input && problem.parts.interactor.is_some() => {
+            None if certainty == Certainty::Sure && problem.parts.interactor.is_some() => {
                 let files = (input.clone(), Data::Memory(Default::default()));
                 tests.push(Test::new(input_name.test, None, Some(files)));
             }
-            None if input_name.is_surely_input && problem.conventions.allows_bare_inputs => {
-                let recipe = Recipe::Fixed(input.clone(), None);
-                tests.push(Test::new(input_name.test, Some(recipe), None));
+            None if certainty == Certainty::Sure && bare_inputs == BareInputs::Refused => {
+                unpaired.push((file, input_name))
             }
-            None if input_name.is_surely_input => unpaired.push((file, input_name)),
+            None if certainty != Certainty::IfAnswered && bare_inputs != BareInputs::Refused => {
+                let test = Test::new(
+                    input_name.test,
+                    Some(Recipe::Fixed(input.clone(), None)),
+                    None,
+                );
+                match bare_inputs {
+                    BareInputs::Apart => problem.unanswered.push(test),
+                    _ => tests.push(test),
+                }
+            }
             None => {}
         }
     }
+    problem
+        .unanswered
+        .sort_by(|a, b| natural_order(&a.name, &b.name));
     if let Some((file, input_name)) = unpaired.iter().min_by(|a, b| natural_order(a.0, b.0)) {
         let names = input_name
             .answers
@@ -107,7 +151,7 @@ impl<'a> AnswerIndex<'a> {
         // A compiled a.out must not be taken for the answer to a.in.
         let is_executable = |data: &Data| {
             data.open(Cleaning::None)
-                .is_ok_and(|b| b.read(0, 4).is_ok_and(|start| start == b"\x7fELF"))
+                .is_ok_and(|b| b.read(0, 8).is_ok_and(|start| is_machine_code(&start)))
         };
         let files = tree
             .files()
@@ -143,6 +187,22 @@ impl<'a> AnswerIndex<'a> {
     }
 }
 
+/// Lists the files that are plainly inputs, each with its answer file if it has one.
+pub fn inputs_and_answers(tree: &Tree) -> BTreeMap<String, Option<String>> {
+    let index = AnswerIndex::new(tree);
+    let pair = |file: &str| {
+        let input = input_name(file).filter(|input| input.certainty != Certainty::LastResort)?;
+        let answer = index.answer(file, &input).map(String::from);
+        (answer.is_some() || input.certainty != Certainty::IfAnswered)
+            .then(|| (file.into(), answer))
+    };
+    tree.names().filter_map(pair).collect()
+}
+
+pub fn test_name(input: &str) -> Option<String> {
+    input_name(input).map(|input| input.test)
+}
+
 fn input_name(path: &str) -> Option<InputName> {
     let lower = path.to_ascii_lowercase();
     let start = path.rfind('/').map_or(0, |slash| slash + 1);
@@ -160,14 +220,18 @@ fn input_name(path: &str) -> Option<InputName> {
             .filter(|a| a.is_empty() || a.ends_with('/'))?;
         Some((above.len(), format!("{above}{answers}")))
     });
-    let is_surely_input = in_file.as_ref().is_some_and(|found| found.2)
-        || twin.is_some() && file.contains(|c: char| c.is_ascii_digit());
+    let certainty = match (&twin, &in_file) {
+        (Some(_), _) if file.contains(|c: char| c.is_ascii_digit()) => Certainty::Sure,
+        (Some(_), Some(found)) => found.2.min(Certainty::IfAnswered),
+        (None, Some(found)) => found.2,
+        (_, None) => Certainty::IfAnswered,
+    };
     let (cut, answer_files, _) = match (in_file, &twin) {
         (Some(found), _) => found,
         (None, Some(_)) => (
             file.rfind('.').unwrap_or(file.len())..file.len(),
             Vec::new(),
-            false,
+            certainty,
         ),
         (None, None) => return None,
     };
@@ -183,13 +247,13 @@ fn input_name(path: &str) -> Option<InputName> {
     Some(InputName {
         test: format!("{above}{}{}", &file[..cut.start], &file[cut.end..]),
         answers,
-        is_surely_input,
+        certainty,
     })
 }
 
 /// If the name looks like an input's, returns the range to cut out of it to get the test's name,
-/// the names that its answer may have, and whether the file is certainly an input.
-fn parse_file_name(file: &str) -> Option<(std::ops::Range<usize>, Vec<String>, bool)> {
+/// the names that its answer may have, and how surely it is an input.
+fn parse_file_name(file: &str) -> Option<(std::ops::Range<usize>, Vec<String>, Certainty)> {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     if let Some((stem, rest)) = file.rsplit_once(".in") {
@@ -203,33 +267,73 @@ fn parse_file_name(file: &str) -> Option<(std::ops::Range<usize>, Vec<String>, b
             let extensions = ["ans", "out", "ou", "ok", "sol", "a"];
             let answers = extensions.map(|extension| format!("{stem}.{extension}{rest}"));
             let end = if numbered { stem.len() + 3 } else { file.len() };
-            return Some((stem.len()..end, answers.into(), true));
+            return Some((stem.len()..end, answers.into(), Certainty::Sure));
         }
     }
     for (input, answers) in [("input", ["output", "answer"]), ("in", ["out", "ans"])] {
-        // A number is needed: a lone input.txt and output.txt are a program's own scratch files.
         let stem = file.strip_suffix(".txt").unwrap_or(file);
         let rest = stem
             .strip_prefix(input)
             .map(|rest| rest.trim_start_matches(['_', '-', '.']));
         if rest.is_some_and(|rest| starts_with_digit(rest) && !rest.contains('.')) {
             let answers = answers.map(|answer| format!("{answer}{}", &file[input.len()..]));
-            return Some((stem.len()..file.len(), answers.into(), true));
+            return Some((stem.len()..file.len(), answers.into(), Certainty::Sure));
         }
     }
-    if let Some((before, after)) = file
-        .strip_suffix(".txt")
-        .and_then(|stem| stem.split_once("input"))
-        && [before, after]
-            .iter()
-            .any(|part| part.contains(|c: char| c.is_ascii_digit()))
-    {
-        let answer = format!("{before}output{after}.txt");
-        return Some((file.len() - ".txt".len()..file.len(), vec![answer], false));
-    }
-    match file.strip_prefix("i.") {
-        Some(number) if is_number(number) => Some((0..2, vec![format!("o.{number}")], true)),
-        _ => is_number(file).then(|| (0..0, vec![format!("{file}.a")], false)),
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    let (whole, has_number) = (
+        stem.len()..file.len(),
+        stem.contains(|c: char| c.is_ascii_digit()),
+    );
+    let certainty = match stem {
+        "in" | "input" => Certainty::LastResort,
+        _ if has_number && extension != "dat" => Certainty::Likely,
+        _ => Certainty::IfAnswered,
+    };
+    let with_extensions =
+        |extensions: &[&str]| Vec::from_iter(extensions.iter().map(|own| format!("{stem}.{own}")));
+    match extension {
+        "txt" => {
+            let is_apart = |text: Option<char>| !text.is_some_and(char::is_alphabetic);
+            let word = stem.rmatch_indices("in").find(|(at, _)| {
+                is_apart(stem[..*at].chars().next_back()) && is_apart(stem[at + 2..].chars().next())
+            });
+            let (at, word) = stem.match_indices("input").next().or(word)?;
+            let answer = |answer| format!("{}{answer}{}", &file[..at], &file[at + word.len()..]);
+            Some((
+                whole,
+                ["answer", "ans", "expected", "output", "out"]
+                    .map(answer)
+                    .into(),
+                certainty,
+            ))
+        }
+        "input" => Some((
+            whole,
+            with_extensions(&["answer", "ans", "expected", "output", "out"]),
+            certainty,
+        )),
+        "dat" => Some((
+            whole,
+            with_extensions(&["ans", "out"]),
+            certainty.max(Certainty::IfAnswered),
+        )),
+        number if stem == "i" && is_number(number) => {
+            Some((0..2, vec![format!("o.{number}")], Certainty::Sure))
+        }
+        _ => match extension
+            .strip_prefix('i')
+            .filter(|number| is_number(number))
+        {
+            Some(number) => Some((
+                stem.len()..stem.len() + 2,
+                vec![format!("{stem}.o{number}")],
+                Certainty::IfAnswered,
+            )),
+            None => {
+                is_number(file).then(|| (0..0, vec![format!("{file}.a")], Certainty::IfAnswered))
+            }
+        },
     }
 }
 
@@ -239,7 +343,13 @@ mod tests {
 
     use super::*;
 
-    const NAMINGS: [(&str, &str); 14] = [
+    const NAMINGS: [(&str, &str); 20] = [
+        ("sample_in_#.txt", "sample_out_#.txt"),
+        ("#_in.txt", "#_out.txt"),
+        ("#.input", "#.output"),
+        ("sum.i#", "sum.o#"),
+        ("#.dat", "#.ans"),
+        ("main_input#.txt", "main_output#.txt"),
         ("t#.inp", "t#.out"),
         ("sample_input_#.txt", "sample_output_#.txt"),
         ("t#.in", "t#.out"),

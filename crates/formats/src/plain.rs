@@ -9,8 +9,9 @@ use super::{multiple_problems, other_judges, pairs};
 pub fn add_tests(problem: &mut Problem, tree: &Tree) -> Result<()> {
     let inner = multiple_problems::inner_problems(tree);
     let is_own = |file: &str| !inner.iter().any(|folder| file.starts_with(folder));
-    problem.tests = pairs::find(tree, is_own, problem)?;
-    if let Some(folder) = inner.first().filter(|_| problem.tests.is_empty()) {
+    let tests = pairs::find(tree, is_own, problem)?;
+    problem.tests.extend(tests);
+    if let Some(folder) = inner.first().filter(|_| problem.require_tests().is_err()) {
         return Err(Error::Usage(format!(
             "{} holds whole problems, such as {folder}; choose one with -p",
             problem.place()

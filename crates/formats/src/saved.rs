@@ -1,9 +1,11 @@
 //! Loads a user's own tests for a bundled problem, a zip or a package. Such a problem has no folder
 //! to keep them in, so they are under `./testcases/NAME/`, beside the tests that `gen` writes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use tumble_base::error::Result;
+use tumble_base::blob::Blob;
+use tumble_base::cache::write_atomically;
+use tumble_base::error::{Context, Result};
 use tumble_base::text::escape_path;
 use tumble_base::units::count;
 use tumble_engine::problem::{CreditRule, Problem, Test};
@@ -14,7 +16,9 @@ use super::{manifest, pairs};
 
 /// Returns the folder where failing inputs are saved unless the user chooses another.
 pub fn saved_folder(problem: &Problem) -> PathBuf {
-    testcases_folder(problem).join("saved")
+    let mut folder = testcases_folder(problem).join("saved");
+    folder.extend(&problem.member);
+    folder
 }
 
 /// Returns the start of a saved failure's file name. Many contests have a problem `a`, so for a
@@ -25,6 +29,14 @@ pub fn failure_prefix(problem: &Problem) -> String {
         true => format!("failure-{}-", &owner[..6]),
         false => "failure-".into(),
     }
+}
+
+/// Writes one file of a saved test, and returns its path.
+pub fn save_file(folder: &Path, name: &str, blob: &Blob) -> Result<PathBuf> {
+    let path = folder.join(name);
+    write_atomically(&path, |file| blob.write_to(file))
+        .or_usage(|| format!("cannot save {}", escape_path(&path)))?;
+    Ok(path)
 }
 
 /// Adds the user's own tests to a bundled or zipped problem, skipping files that `gen` wrote and

@@ -115,6 +115,10 @@ impl Tree {
         }
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.files.retain(|name, _| is_kept(name));
+    }
+
     pub fn get(&self, name: &str) -> Option<&Data> {
         self.files.get(name)
     }

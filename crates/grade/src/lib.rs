@@ -1,7 +1,7 @@
 //! Grades a class: matches its files to problems, and judges whatever has no stored result yet.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod changes;
 mod counterexample;
@@ -28,9 +28,9 @@ pub use request::GradeRequest;
 pub use revision::Outdated;
 
 use tumble_base::error::{Context, Result};
-use tumble_engine::diagnose::for_compile_error;
 use tumble_engine::event::Event;
 use tumble_engine::problem::Problem;
+use tumble_engine::program::for_compile_error;
 use tumble_engine::run::unjudged;
 use tumble_engine::verdict::Verdict;
 
@@ -227,7 +227,7 @@ impl ClassResults<'_> {
             serde_json::from_str(&text).or_judge(|| "cannot read a result")?;
         let submission = &mut record.submission;
         if submission.verdict == Verdict::CompileError {
-            submission.hint = for_compile_error(submission.message.as_bytes());
+            submission.hint = for_compile_error(submission.message.as_bytes(), None);
         }
         Ok(record)
     }

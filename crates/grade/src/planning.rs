@@ -281,7 +281,7 @@ pub(crate) fn load(bundle: &SourceBundle, runner: ProblemRunner) -> Result<Progr
     let language = languages.named(&bundle.language)?;
     let (program, path) = if bundle.is_single {
         let path = copy_of(&bundle.start);
-        (Program::at(&path, Some(language), languages), path)
+        (Program::at(&path, Some(language), languages, None), path)
     } else {
         let (path, start) = (folder.path(), bundle.start.as_ref());
         (

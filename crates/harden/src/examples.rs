@@ -176,7 +176,12 @@ fn list(runner: ProblemRunner, report: &mut Hardening) -> Result<Vec<(Program, R
     if let Some(reference) = problem.parts.reference.as_ref().filter(is_source)
         && !has_right
     {
-        let program = Program::at(&reference.program, None, &runner.executor.builder.languages)?;
+        let program = Program::at(
+            &reference.program,
+            None,
+            &runner.executor.builder.languages,
+            Some(&problem.own.build),
+        )?;
         programs.push((program, Role::Right(reference.clone())));
     }
     Ok(programs)

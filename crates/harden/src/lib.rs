@@ -6,7 +6,7 @@
 //! `select` keeps the tests few, and `store` writes them.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod confirm;
 mod cover;

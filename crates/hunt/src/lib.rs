@@ -5,7 +5,7 @@
 //! `explore` makes inputs in the same way for a caller that runs them itself.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod batch;
 mod conclude;
@@ -37,7 +37,7 @@ pub use features::{Observation, hash};
 pub use format::guess_spec;
 pub use known::known_inputs;
 pub use result::{HuntResult, ShrinkMethod, ShrinkStatus, ShrunkFailure, Slowest};
-pub use save::{HowToRun, SavedFailure, save};
+pub use save::{HowToRun, SavedFailure, save, stored_settings};
 pub use search::{Goal, InputSearch};
 pub use servers::start_server;
 pub use shrink::shrink;

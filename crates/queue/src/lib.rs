@@ -2,7 +2,7 @@
 //! [`protocol`] holds what they share.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 pub mod client;
 pub mod protocol;

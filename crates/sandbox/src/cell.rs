@@ -14,11 +14,12 @@ use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType, shutdown, so
 use tumble_base::blob::Blob;
 use tumble_base::error::{Context, Error, Result};
 
+use super::channel::Channel;
 use super::host::{self, Denials, Ulimit};
 use super::host_fault::{HostFault, RunContext, find_host_fault};
 use super::launcher::{Cell, Launcher, Pipes, Streams};
 use super::pin::CorePin;
-use super::protocol::{Channel, WARDEN_FLAG, WardenReply, WardenRequest, WardenSetup};
+use super::protocol::{WARDEN_FLAG, WardenReply, WardenRequest, WardenSetup};
 use super::{Command, Exit, Measurement, RunLimits, Stop, Tier, View};
 
 /// How often the judge checks for cancellation while it waits for a warden.

@@ -12,6 +12,8 @@ use tumble_base::error::Error;
 use tumble_base::text::escape_path;
 use tumble_base::units;
 
+use super::Restriction;
+
 /// A resource limit that could make a program fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ulimit {
@@ -79,14 +81,6 @@ impl Ulimit {
             ),
         }
     }
-}
-
-/// Something about the machine that can make a correct program fail.
-#[derive(Debug, Clone, serde::Serialize)]
-pub struct Restriction {
-    pub name: &'static str,
-    pub cause: String,
-    pub remedy: String,
 }
 
 impl Restriction {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use tumble_base::error::Error;
 use tumble_base::units::MIB;
 
-use super::host::{self, Denials, Restriction, TASK_COUNT_MARGIN, Ulimit};
+use super::host::{self, Denials, TASK_COUNT_MARGIN, Ulimit};
 use super::protocol::{MAX_FILES, MAX_OPEN_FILES, Observations};
-use super::{Exit, Measurement, RunLimits, Stop, View};
+use super::{Exit, Measurement, Restriction, RunLimits, Stop, View};
 
 /// A runtime needs this much address space beyond the memory that it uses.
 const MAPPING_SLACK: u64 = 64 * MIB;

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use tumble_base::units;
 
-use super::Tier;
-use super::host::{self, Restriction, Ulimit};
+use super::host::{self, Ulimit};
 use super::protocol::{MAX_FILES, MAX_OPEN_FILES};
+use super::{Restriction, Tier};
 
 /// Returns the restrictions that could turn a run with these limits into a judge error.
 pub fn restrictions(

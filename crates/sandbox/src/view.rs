@@ -26,6 +26,7 @@ const SYSTEM_PATHS: &[&str] = &[
     "/usr/local/lib",
     "/usr/local/lib64",
     "/usr/local/libexec",
+    "/var/lib/ghc",
     "/nix/store",
     "/etc/ssl/openssl.cnf",
 ];
@@ -34,10 +35,12 @@ const SYSTEM_PATHS: &[&str] = &[
 const SYSTEM_SETTINGS: &[&str] = &[
     "alternatives",
     "crypto-policies",
+    "fpc",
     "java",
     "ld-musl",
     "ld.so.cache",
     "localtime",
+    "mono",
     "pypy",
     "python",
 ];

@@ -1,7 +1,7 @@
 //! A setter's workflows: start a problem, generate its tests and verify it.
 //!
 //! This library is internal to Tumble and may change in any release.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 pub mod generate;
 pub mod scaffold;

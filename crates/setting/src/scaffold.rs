@@ -36,7 +36,10 @@ pub fn from_template(folder: &Path) -> Result<()> {
 }
 
 /// Creates the folder atomically. It fails if the path exists and is not an empty folder.
-pub fn create(folder: &Path, files: impl IntoIterator<Item = (String, String)>) -> Result<()> {
+pub fn create(
+    folder: &Path,
+    files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>,
+) -> Result<()> {
     let shown = escape_path(folder);
     if folder
         .read_dir()

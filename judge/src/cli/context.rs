@@ -8,7 +8,7 @@ use tumble_engine::executor::Executor;
 use tumble_engine::problem::Problem;
 use tumble_engine::results::Submission;
 use tumble_engine::runner::ProblemRunner;
-use tumble_engine::session::Session;
+use tumble_engine::session::{Session, Settings};
 use tumble_sandbox::Tier;
 
 use super::destination::Destination;
@@ -28,7 +28,21 @@ impl CommandContext {
         destination: Destination,
     ) -> Result<Self> {
         let (executor, progress) = start(options.machine.tier(), &options.machine, destination)?;
-        Self::with_executor(executor, progress, problem, options)
+        Self::with_executor(executor, progress, problem, &options.settings()?)
+    }
+
+    /// Like [`Self::open`], for a user who should not wait long for a time limit to be inferred.
+    pub fn for_contestant(
+        problem: Problem,
+        options: &JudgeOptions,
+        destination: Destination,
+    ) -> Result<Self> {
+        let (executor, progress) = start(options.machine.tier(), &options.machine, destination)?;
+        let settings = Settings {
+            may_estimate: true,
+            ..options.settings()?
+        };
+        Self::with_executor(executor, progress, problem, &settings)
     }
 
     /// Opens a session for another problem, which shares this one's executor and progress line.
@@ -37,7 +51,7 @@ impl CommandContext {
             self.session.executor.clone(),
             self.progress.clone(),
             problem,
-            options,
+            &options.settings()?,
         )
     }
 
@@ -45,9 +59,8 @@ impl CommandContext {
         executor: Arc<Executor>,
         progress: Arc<Progress>,
         problem: Problem,
-        options: &JudgeOptions,
+        settings: &Settings,
     ) -> Result<Self> {
-        let settings = options.settings()?;
         // In these cases opening the session runs programs, which Ctrl-C must stop cleanly.
         if problem.parts.can_decide_alone()
             || problem.timing.is_open
@@ -56,7 +69,9 @@ impl CommandContext {
         {
             interrupt::catch()?;
         }
-        let session = Session::open(problem, &settings, executor, &|event| progress.on(event))?;
+        let session = Session::open(problem, settings, executor, &|event| {
+            progress.on_long_job(event)
+        })?;
         Ok(Self { session, progress })
     }
 
@@ -70,7 +85,7 @@ impl CommandContext {
         interrupt::catch()?;
         let (session, timed) =
             Session::for_verifying(problem, &options.settings()?, executor, &|event| {
-                progress.on(event)
+                progress.on_long_job(event)
             })?;
         Ok((Self { session, progress }, timed))
     }

@@ -8,7 +8,7 @@ use tumble_engine::program::Builder;
 use tumble_engine::session::{REAL_TIERS, choose_sandbox};
 use tumble_queue::client::QueueClient;
 use tumble_queue::protocol::Address;
-use tumble_sandbox::{LinuxLauncher, Tier};
+use tumble_sandbox::Tier;
 
 use super::options::{MachineOptions, QueueOption};
 use super::{environment, interrupt};
@@ -39,12 +39,9 @@ impl Destination {
     ) -> Result<Executor> {
         let (languages, cache) = (environment::languages()?, environment::open_cache()?);
         let sandbox = |tier, is_untrusted| {
-            choose_sandbox(
-                Arc::new(LinuxLauncher::default()),
-                tier,
-                is_untrusted,
-                &|event| progress.on(event),
-            )
+            choose_sandbox(environment::launcher()?, tier, is_untrusted, &|event| {
+                progress.on(event)
+            })
         };
         let Some(address) = self.queue else {
             let builder = Builder::new(sandbox(tier, self.is_untrusted)?, cache, languages);

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tracing_subscriber::filter::Targets;
@@ -11,6 +12,7 @@ use tumble_base::error::{Context, Error, Result};
 use tumble_base::units;
 use tumble_engine::program::Languages;
 use tumble_queue::client::USUAL_WORKER_TIMEOUT;
+use tumble_sandbox::{Launcher, PortableLauncher};
 
 use super::interrupt;
 
@@ -37,12 +39,27 @@ pub fn open_cache() -> Result<Cache> {
     ))
 }
 
+pub fn config_folder() -> Option<PathBuf> {
+    let folder = variable("XDG_CONFIG_HOME").map(PathBuf::from);
+    Some(
+        folder
+            .or_else(|| Some(std::env::home_dir()?.join(".config")))?
+            .join("tumble"),
+    )
+}
+
 pub fn languages() -> Result<Languages> {
-    Languages::load(variable("TUMBLE_CONFIG").map(PathBuf::from).or_else(|| {
-        let folder = (variable("XDG_CONFIG_HOME").map(PathBuf::from))
-            .or_else(|| Some(std::env::home_dir()?.join(".config")))?;
-        Some(folder.join("tumble/config.toml")).filter(|path| path.exists())
-    }))
+    let usual = || Some(config_folder()?.join("config.toml")).filter(|path| path.exists());
+    Languages::load(variable("TUMBLE_CONFIG").map(PathBuf::from).or_else(usual))
+}
+
+/// `TUMBLE_LAUNCHER=portable` starts programs on Linux in the way that other systems do.
+pub fn launcher() -> Result<Arc<dyn Launcher>> {
+    let portable = parsed("TUMBLE_LAUNCHER", |name| match name {
+        "portable" => Ok(Arc::new(PortableLauncher) as Arc<dyn Launcher>),
+        _ => Err("it can only be `portable`".into()),
+    })?;
+    Ok(portable.unwrap_or_else(tumble_sandbox::native_launcher))
 }
 
 pub fn worker_timeout() -> Result<Duration> {

@@ -88,6 +88,12 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         .collect::<Result<Vec<_>>>()?;
     for problem in &problems {
         problem.require_tests()?;
+        if problem.own != Default::default() {
+            Progress::quiet().note(&format!(
+                "in the problem.toml of {}, `include`, `define`, `local`, `language` and `sanitize` do not apply to submissions",
+                problem.place()
+            ));
+        }
     }
     let ids: Vec<&str> = problems.iter().map(|problem| &problem.id[..]).collect();
     let (languages, cache) = (environment::languages()?, environment::open_cache()?);

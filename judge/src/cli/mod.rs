@@ -1,5 +1,6 @@
 //! The command line. It parses the flags, runs one command, and picks the exit code.
 
+mod building;
 mod completions;
 mod context;
 mod destination;
@@ -11,6 +12,7 @@ mod grade;
 mod harden;
 mod interrupt;
 mod list;
+mod manual;
 mod new;
 mod options;
 mod overrides;
@@ -20,6 +22,7 @@ mod show;
 mod spec;
 mod status;
 mod stress;
+mod trying;
 mod validate;
 mod verify;
 mod watch;
@@ -74,6 +77,9 @@ enum CliCommand {
     List,
     Doctor(doctor::Args),
     Completions(completions::Args),
+    /// Print the manual page
+    #[command(after_help = "Example:\n  judge manual > ~/.local/share/man/man1/judge.1")]
+    Manual,
 }
 
 pub fn main() -> ExitCode {
@@ -130,5 +136,6 @@ fn dispatch(command: CliCommand, json: bool) -> Result<Status> {
         CliCommand::List => list::run(json),
         CliCommand::Doctor(args) => doctor::run(args, json),
         CliCommand::Completions(args) => completions::run(args, Cli::command(), json),
+        CliCommand::Manual => manual::run(Cli::command(), json),
     }
 }

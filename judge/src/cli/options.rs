@@ -9,11 +9,12 @@ use clap::{Args, ValueEnum, value_parser};
 use tumble_base::blob::Data;
 use tumble_base::error::{Context, Result};
 use tumble_base::units::{parse_size, parse_time};
-use tumble_engine::evaluate::DEFAULT_TASKS;
 use tumble_engine::problem::{
-    CheckerChoice, Helper, LARGEST_INPUT, Problem, Protocol, scratch_file_name,
+    CheckerChoice, Helper, LARGEST_INPUT, MOST_TASKS, Problem, Protocol, scratch_file_name,
+    time_factor,
 };
 use tumble_engine::session::{CheckSettings, Settings};
+use tumble_formats::SourceRequest;
 use tumble_queue::protocol::Address;
 use tumble_sandbox::Tier;
 
@@ -43,10 +44,40 @@ impl ProblemOption {
         tumble_formats::load_recipes(self.path(), &open_cache)
     }
 
+    /// Loads the tests of one source. Without `-p`, a source in a problem's own folder is judged on that
+    /// problem if the current folder is not one.
+    pub fn load_for_source(&self, request: SourceRequest) -> Result<Problem> {
+        let beside = (request.source.filter(|_| self.problem.is_none()))
+            .and_then(tumble_formats::problem_beside);
+        let load = |place| tumble_formats::load_for_source(place, request.clone(), &open_cache);
+        match (load(self.path()), beside) {
+            (Ok(problem), _) if problem.require_tests().is_ok() => Ok(problem),
+            (_, Some(folder)) => load(folder),
+            (loaded, None) => loaded,
+        }
+    }
+
+    /// Whether all these sources would get the same tests.
+    pub fn is_shared_by(&self, sources: &[PathBuf]) -> Result<bool> {
+        let beside =
+            |source| tumble_formats::problem_beside(source).filter(|_| self.problem.is_none());
+        Ok(sources
+            .windows(2)
+            .all(|pair| beside(&pair[0]) == beside(&pair[1]))
+            && tumble_formats::share_tests(self.path(), sources, &open_cache)?)
+    }
+
     /// With an interactor, inputs need no answer files.
     pub fn load_for(&self, options: &JudgeOptions) -> Result<Problem> {
         tumble_formats::load_interactive(self.path(), options.check.interactor()?, &open_cache)
     }
+}
+
+#[derive(Args)]
+pub struct TestOption {
+    /// Use only the tests with this name, group or file, in which * matches any text; may be repeated
+    #[arg(long = "test", value_name = "PATTERN")]
+    pub patterns: Vec<String>,
 }
 
 /// Locates an input that the user named. `-` means standard input.
@@ -114,9 +145,9 @@ pub struct JudgeOptions {
     /// MiB that a program may write, as output or in files [default: the problem's, else 256]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub output_limit: Option<u64>,
-    /// The most processes and threads that a program may have at once
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_TASKS, value_parser = value_parser!(u32).range(1..=4096))]
-    pub process_limit: u32,
+    /// The most processes and threads that a program may have at once [default: the problem's, else 256]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_TASKS)))]
+    pub process_limit: Option<u32>,
     /// Multiply the time limit for a language, as in python=3; may be repeated
     #[arg(long, value_name = "LANGUAGE=FACTOR", value_delimiter = ',', value_parser = parse_factor)]
     pub time_factor: Vec<(String, f64)>,
@@ -141,12 +172,13 @@ impl JudgeOptions {
             time_limit: self.time_limit,
             memory_bytes: self.memory_limit,
             output_bytes: self.output_limit,
-            process_limit: Some(self.process_limit),
+            process_limit: self.process_limit,
             time_factors: self.time_factor.clone(),
             language: self.language.clone(),
             reads: self.reads.clone(),
             writes: self.writes.clone(),
             check: self.check.settings()?,
+            may_estimate: false,
         })
     }
 }
@@ -214,12 +246,8 @@ fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
 
 fn parse_factor(text: &str) -> Result<(String, f64), String> {
     let (language, factor) = text.split_once('=').ok_or("write it as in python=3")?;
-    let factor = factor
-        .parse()
-        .ok()
-        .filter(|factor| (0.01..=1000.0).contains(factor));
     Ok((
         language.into(),
-        factor.ok_or("the factor must be a number from 0.01 to 1000")?,
+        time_factor(factor.parse().unwrap_or(f64::NAN))?,
     ))
 }

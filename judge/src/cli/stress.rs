@@ -9,10 +9,13 @@ use tumble_base::error::{Context, Error, Result};
 use tumble_base::text::{escape_path, shell_word};
 use tumble_base::units::parse_time;
 use tumble_engine::event::Event;
-use tumble_engine::problem::InputSource;
+use tumble_engine::problem::{BareInputs, InputSource};
 use tumble_engine::program::Program;
+use tumble_formats::SourceRequest;
+use tumble_formats::flags::Keys;
 use tumble_hunt::{Goal, HuntResult, InputSearch};
 
+use super::building::BuildFlags;
 use super::context::CommandContext;
 use super::destination::Destination;
 use super::interrupt;
@@ -80,9 +83,8 @@ struct HuntOptions {
     /// Stop shrinking after this long [default: 10s for TLE, MLE, OLE and inputs over 2 KiB, else no limit]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     shrink_for: Option<Duration>,
-    /// Build C or C++ with the address and undefined-behaviour sanitizers, and show the faulting line
-    #[arg(long)]
-    sanitize: bool,
+    #[command(flatten)]
+    building: BuildFlags,
     #[command(flatten)]
     overrides: OverrideOptions,
     #[command(flatten)]
@@ -90,7 +92,7 @@ struct HuntOptions {
 }
 
 pub fn stress(args: StressArgs, as_json: bool) -> Result<Status> {
-    let (context, program) = args.hunting.open(args.program.as_slice())?;
+    let (context, program, stored) = args.hunting.open(args.program.as_slice())?;
     let problem = &context.session.problem;
     let source = match args.inputs.is_specific() {
         true => Some(problem.source()?),
@@ -121,8 +123,13 @@ pub fn stress(args: StressArgs, as_json: bool) -> Result<Status> {
         }
         other => other,
     })?;
-    args.hunting
-        .finish(&context, &program, &hunt, Some(search.seed), as_json)
+    args.hunting.finish(
+        (&context, &stored),
+        &program,
+        &hunt,
+        Some(search.seed),
+        as_json,
+    )
 }
 
 fn search(source: Option<InputSource>, inputs: &InputOptions) -> Result<InputSearch> {
@@ -155,7 +162,7 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
         return Err(Error::Usage(usage.into()));
     };
     let input = Blob::from(read_input(file)?);
-    let (context, program) = args.hunting.open(program)?;
+    let (context, program, stored) = args.hunting.open(program)?;
     let problem = &context.session.problem;
     // The seed is fixed, so that the command gives the same result every time.
     let search = InputSearch {
@@ -178,13 +185,20 @@ pub fn shrink(args: ShrinkArgs, as_json: bool) -> Result<Status> {
         args.hunting.shrink_for,
     )?;
     args.hunting
-        .finish(&context, &program, &hunt, None, as_json)
+        .finish((&context, &stored), &program, &hunt, None, as_json)
 }
 
 impl HuntOptions {
-    fn open(&self, path: &[PathBuf]) -> Result<(CommandContext, Program)> {
+    /// Also returns the problem's settings from before the flags changed them.
+    fn open(&self, path: &[PathBuf]) -> Result<(CommandContext, Program, Keys)> {
+        let request = SourceRequest {
+            source: path.first().map(PathBuf::as_path),
+            interactor: None,
+            bare_inputs: BareInputs::Tests,
+            picks_tests: false,
+        };
         // The known tests only help the search, so one that is half written must not stop it.
-        let mut problem = self.problem.load_inputs().or_else(|cause| {
+        let mut problem = self.problem.load_for_source(request).or_else(|cause| {
             let mut problem = self.problem.load_recipes()?;
             problem
                 .report
@@ -192,19 +206,22 @@ impl HuntOptions {
                 .push(format!("the known tests are not used: {cause}"));
             Ok::<_, Error>(problem)
         })?;
+        let stored = tumble_hunt::stored_settings(&problem);
+        self.building.apply(&mut problem);
         self.overrides.apply(&mut problem)?;
         problem.note_fresh_inputs();
-        let context = CommandContext::open(problem, &self.judging, Destination::default())?;
+        let context =
+            CommandContext::for_contestant(problem, &self.judging, Destination::default())?;
         let program = context
             .session
-            .programs(path, &self.command, self.sanitize)?
+            .programs(path, &self.command, self.building.sanitize)?
             .swap_remove(0);
-        Ok((context, program))
+        Ok((context, program, stored))
     }
 
     fn finish(
         &self,
-        context: &CommandContext,
+        (context, stored): (&CommandContext, &Keys),
         program: &Program,
         hunt: &HuntResult,
         seed: Option<u64>,
@@ -213,7 +230,7 @@ impl HuntOptions {
         context.progress.finish();
         let problem = &context.session.problem;
         let save = |(folder, finding): (&Option<PathBuf>, &tumble_hunt::ShrunkFailure)| {
-            tumble_hunt::save(problem, folder.as_deref(), &finding.failure.evidence)
+            tumble_hunt::save(problem, stored, folder.as_deref(), &finding.failure)
         };
         // If saving fails, the failure is still reported, and the error comes after it.
         let saving = self

@@ -6,7 +6,7 @@ use tumble_setting::verify::verify;
 
 use super::context::CommandContext;
 use super::destination::Destination;
-use super::options::{JudgeOptions, ProblemOption, QueueOption};
+use super::options::{JudgeOptions, ProblemOption, QueueOption, TestOption};
 use super::status::Status;
 use crate::report::{self, json, terminal};
 
@@ -19,6 +19,8 @@ pub struct Args {
     #[command(flatten)]
     problem: ProblemOption,
     #[command(flatten)]
+    tests: TestOption,
+    #[command(flatten)]
     judging: JudgeOptions,
     #[command(flatten)]
     queue: QueueOption,
@@ -29,11 +31,18 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let reason = "verify takes each submission's language from its extension; drop --language";
         return Err(Error::Usage(reason.into()));
     }
-    let (context, timed) = CommandContext::for_verifying(
+    let (mut context, mut timed) = CommandContext::for_verifying(
         args.problem.load_for(&args.judging)?,
         &args.judging,
         Destination::of(&args.queue)?,
     )?;
+    if !args.tests.patterns.is_empty() {
+        context.progress.note(&tumble_formats::pick_tests(
+            &mut context.session.problem,
+            &args.tests.patterns,
+        )?);
+        timed.clear();
+    }
     let events = |event: Event| context.progress.on(event);
     let verification = verify(context.runner(&events)?, timed)?;
     context.progress.finish();

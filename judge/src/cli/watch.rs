@@ -12,7 +12,7 @@ use super::interrupt;
 const POLL: Duration = Duration::from_millis(100);
 const MOST_FILES: usize = 5000;
 /// Only these files in a problem's folder are watched, since it may also hold logs and binaries.
-const PROBLEM_ENDINGS: [&str; 4] = ["in", "ans", "out", "toml"];
+const PROBLEM_ENDINGS: [&str; 6] = ["in", "ans", "out", "toml", "input", "output"];
 
 pub struct Watched {
     pub programs: Vec<PathBuf>,
@@ -26,7 +26,12 @@ impl Watched {
             let has_ending = path
                 .extension()
                 .is_some_and(|e| PROBLEM_ENDINGS.iter().any(|known| e == *known));
+            let is_numbered_text =
+                |name: &str| name.ends_with(".txt") && name.contains(|c: char| c.is_ascii_digit());
             has_ending && !path.ends_with("a.out")
+                || path
+                    .file_name()
+                    .is_some_and(|name| is_numbered_text(&name.to_string_lossy()))
         };
         let files = self.programs.iter().flat_map(|path| files_in(path));
         let files = files.chain(files_in(&self.problem).filter(is_test));

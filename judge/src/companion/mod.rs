@@ -73,10 +73,10 @@ pub fn bind(port: Option<u16>) -> Result<TcpListener> {
 }
 
 /// Returns once a single problem, or every problem of a contest, has arrived. `name` is the folder
-/// for a single problem, or the parent folder for a contest's problems.
+/// for a single problem, or the parent folder for a contest's problems. Each folder also gets `sources`.
 pub fn receive(
     listener: TcpListener,
-    name: Option<&Path>,
+    (name, sources): (Option<&Path>, &[(String, Vec<u8>)]),
     events: Events,
     cancel: &Cancel,
     mut on_received: impl FnMut(Received) -> Result<()>,
@@ -121,7 +121,7 @@ pub fn receive(
                 .unwrap_or(Path::new(""))
                 .join(folder_name(&problem.name)),
         };
-        on_received(save(&problem, free_name(preferred), events)?)?;
+        on_received(save(&problem, free_name(preferred), sources, events)?)?;
         if *count >= size {
             return Ok(());
         }
@@ -204,7 +204,12 @@ fn name_matching(pattern: &str) -> Option<String> {
     (!name.contains(|c| "\\[](){}*+?|^$".contains(c))).then_some(name)
 }
 
-fn save(problem: &PostedProblem, folder: PathBuf, events: Events) -> Result<Received> {
+fn save(
+    problem: &PostedProblem,
+    folder: PathBuf,
+    sources: &[(String, Vec<u8>)],
+    events: Events,
+) -> Result<Received> {
     let [reads, writes] = files_of(problem, events).map(|name| name.map(toml::Value::from));
     let keys: [(&str, Option<toml::Value>); 5] = [
         ("name", Some(problem.name.clone().into())),
@@ -246,7 +251,10 @@ fn save(problem: &PostedProblem, folder: PathBuf, events: Events) -> Result<Rece
         files.push((format!("samples/{number}.in"), sample.input.clone()));
         files.push((format!("samples/{number}.ans"), sample.output.clone()));
     }
-    scaffold::create(&folder, files)?;
+    let files = files
+        .into_iter()
+        .map(|(name, text)| (name, text.into_bytes()));
+    scaffold::create(&folder, files.chain(sources.iter().cloned()))?;
     Ok(Received {
         folder,
         name: problem.name.clone(),

@@ -8,7 +8,7 @@ use tumble_base::blob::Blob;
 use tumble_base::error::{Context, Result};
 use tumble_engine::problem::Problem;
 use tumble_engine::results::Submission;
-use tumble_engine::results::json::{SubmissionJson, VERSION, submission};
+use tumble_engine::results::json::{SubmissionJson, VERSION, submission, trial};
 use tumble_harden::{Hardening, Searched};
 use tumble_hunt::{HuntResult, ShrinkStatus};
 use tumble_sandbox::Tier;
@@ -39,17 +39,40 @@ struct Results<'a> {
     more: Value,
 }
 
-pub fn run(problem: &Problem, tier: Tier, seed: Option<u64>, all: &[Submission]) -> Result<()> {
-    let mut more = json!({ "time_limit": problem.limits.cpu.as_secs_f64(), "not_checked": problem.report.unchecked, "warnings": problem.report.warnings });
+/// `results` has each problem with its submissions, and is not empty. `tried` is given for `--input`, and
+/// holds the file in which the input was saved.
+pub fn run(
+    results: &[(&Problem, &[Submission])],
+    tier: Tier,
+    seed: Option<u64>,
+    tried: Option<Option<&Path>>,
+) -> Result<()> {
+    let reports = || results.iter().map(|one| &one.0.report);
+    let mut more = json!({
+        "time_limit": results[0].0.limits.cpu.as_secs_f64(),
+        "not_checked": Vec::from_iter(reports().flat_map(|report| &report.unchecked)),
+        "warnings": Vec::from_iter(reports().flat_map(|report| &report.warnings)),
+    });
     if let Some(seed) = seed {
         more["seed"] = seed.into();
     }
+    if let Some(saved) = tried {
+        let mut first = results[0]
+            .1
+            .first()
+            .and_then(|one| one.trials.first())
+            .map_or(json!({}), trial);
+        for field in ["output", "stderr", "cpu_ms", "memory_kib"] {
+            more[field] = first[field].take();
+        }
+        more["saved"] = json!(saved.map(Path::to_string_lossy));
+    }
+    let all = results
+        .iter()
+        .flat_map(|(problem, all)| all.iter().map(|one| submission(problem, one, None)));
     print(Results {
         sandbox: tier,
-        submissions: all
-            .iter()
-            .map(|one| submission(problem, one, None))
-            .collect(),
+        submissions: all.collect(),
         more,
     })
 }

@@ -118,6 +118,7 @@ impl Bench {
             &self.place.path("source"),
             languages.named(language).ok(),
             languages,
+            None,
         );
         match runner.build(&program.unwrap()).unwrap() {
             Built::Ready(runnable) => runnable,
@@ -354,7 +355,12 @@ fn a_program_that_cannot_be_instrumented_has_no_server() {
     );
     assert!(bench.start(&bench.build("c")).is_none());
     let runner = bench.session.runner(&|_| {});
-    let command = Program::command(&["cat".into()], None, &runner.executor.builder.languages);
+    let command = Program::command(
+        &["cat".into()],
+        None,
+        &runner.executor.builder.languages,
+        None,
+    );
     let Ok(Built::Ready(command)) = runner.build(&command.unwrap()) else {
         panic!("a command needs no build");
     };

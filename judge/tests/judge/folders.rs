@@ -30,7 +30,7 @@ fn missing_tests_and_answers_are_errors_that_name_them() {
         .exits(2)
         .says("found no tests in the current folder");
     place.write_test("1", "1 2", "3").write("tests/2.in", "1 1");
-    let ran = place.judge("run sum.c -p tests --json").exits(2);
+    let ran = place.judge("verify -p tests --json").exits(2);
     assert_eq!(ran.json()["version"], 1);
     ran.says("the input tests/2.in has no answer file; add 2.ans or 2.out");
 

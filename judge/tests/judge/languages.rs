@@ -14,9 +14,13 @@ fn with_test(place: Place) -> Place {
     place
 }
 
-/// The right solution passes at the problem's 64 MiB; the others fail in their own ways.
-fn prove(solution: &str, flags: &str, [defined, crashes, hoards]: [&str; 3]) {
-    let file = format!("a.{}", solution.rsplit('.').next().unwrap());
+/// The right solution passes at the problem's 64 MiB.
+fn prove(solution: &str, flags: &str, sources: [&str; 3]) {
+    prove_verdicts(
+        &format!("a.{}", solution.rsplit('.').next().unwrap()),
+        flags,
+        sources,
+    );
     let solution = bundled(&format!("dicey-maze/submissions/accepted/{solution}"));
     for place in in_both_tiers() {
         place
@@ -24,13 +28,19 @@ fn prove(solution: &str, flags: &str, [defined, crashes, hoards]: [&str; 3]) {
                 "run {solution} -p dicey-maze --time-limit 10 {flags}"
             ))
             .exits(0);
+    }
+}
+
+fn prove_verdicts(file: &str, flags: &str, [defined, crashes, hoards]: [&str; 3]) {
+    for place in in_both_tiers() {
+        place.write_test("1", "500000\n", "1");
         for (source, verdict) in [
             (defined, "AC"),
             (crashes, "RE"),
             (hoards, "MLE"),
             ("}{ )", "CE"),
         ] {
-            place.write(&file, source).expect(
+            place.write(file, source).expect(
                 verdict,
                 &format!("{file} --memory-limit 64 --time-limit 10 {flags}"),
             );
@@ -274,6 +284,83 @@ fn lengthy_kotlin() {
             "fun main() { println(List(300) { LongArray(1 shl 17) }.size) }",
         ],
     );
+}
+
+// In these five, the right program reads a number and recurses that deep.
+
+#[test]
+#[ignore = "needs Mono and both sandbox tiers"]
+fn lengthy_csharp() {
+    let main = |body: &str| {
+        format!(
+        "using System; using System.Linq; class A {{ static int Down(int n) => n == 0 ? 1 : Down(n - 1) * Math.Sign(n);
+         static void Main() {{\n{body}\n}} }}"
+    )
+    };
+    prove_verdicts(
+        "a.cs",
+        "",
+        [
+            &main(
+                "#if ONLINE_JUDGE\nConsole.WriteLine(new System.Numerics.BigInteger(Down(int.Parse(Console.ReadLine()))));\n#endif",
+            ),
+            &main("throw new Exception();"),
+            &main(
+                "Console.WriteLine(Enumerable.Range(0, 300).Select(i => Enumerable.Repeat(1L, 1 << 17).ToArray()).ToList().Count);",
+            ),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs Free Pascal and both sandbox tiers"]
+fn lengthy_pascal() {
+    prove_verdicts("a.pas", "", [
+        "uses math, sysutils; var n: longint;
+         function down(n: longint): longint; begin if n = 0 then down := 1 else down := down(n - 1) * sign(n) end;
+         begin readln(n); {$ifdef ONLINE_JUDGE} writeln(inttostr(down(n))) {$endif} end.",
+        "var p: ^longint; begin p := nil; p^ := 1 end.",
+        "var all: array of byte; begin setlength(all, 300 shl 20); fillchar(all[0], length(all), 1) end.",
+    ]);
+}
+
+#[test]
+#[ignore = "needs Ruby and both sandbox tiers"]
+fn ruby() {
+    prove_verdicts(
+        "a.rb",
+        "",
+        [
+            "require 'set'\ndef down(n) = n == 0 ? ENV['ONLINE_JUDGE'] : down(n - 1)\nputs down(gets.to_i)",
+            "raise 'no'",
+            "puts Array.new(300) { 'x' * 2**20 }.size",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs GHC and both sandbox tiers"]
+fn lengthy_haskell() {
+    prove_verdicts(
+        "a.hs",
+        "",
+        [
+            "{-# LANGUAGE CPP #-}\nimport qualified Data.Map as M\nmain = readLn >>= \\n -> print (foldr (const (* M.size (M.singleton 1 1))) ONLINE_JUDGE [1 .. n :: Int])",
+            "main = error \"no\"",
+            "import qualified Data.ByteString as B\nmain = print (B.count 1 (B.replicate 300000000 1))",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs OCaml and both sandbox tiers"]
+fn lengthy_ocaml() {
+    prove_verdicts("a.ml", "", [
+        "let rec down n = if n = 0 then int_of_string (Unix.getenv \"ONLINE_JUDGE\") else min n (down (n - 1))
+         let () = Scanf.scanf \" %d\" (fun n -> print_int (down n))",
+        "let () = failwith \"no\"",
+        "let () = print_int (Bytes.length (Bytes.make 300_000_000 'x'))",
+    ]);
 }
 
 #[test]

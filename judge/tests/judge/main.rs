@@ -1,11 +1,14 @@
 //! The judge, through its real binary and with real programs. One crate, so that it links once.
 
+mod building;
 mod cache;
 mod checking;
 mod comparing;
 mod containment;
+mod contests;
 mod coverage;
 mod dice;
+mod flags;
 mod folders;
 mod generating;
 mod grading;
@@ -34,6 +37,7 @@ mod shrinking;
 mod snapshots;
 mod specs;
 mod stopping;
+mod trying;
 mod verifying;
 mod weaknesses;
 mod zips;

@@ -164,11 +164,12 @@ fn a_failure_saved_among_bare_tests_keeps_its_checker() {
 
     place
         .judge(line.trim_end_matches(" out"))
-        .says("`judge run -p .` uses it, and needs the same limits and checker");
+        .says("`judge run -p .` uses it, and problem.toml now has checker");
+    place.judge("run near.c").exits(0);
     place
-        .judge("run a.c --checker float:0.1")
+        .judge("run a.c")
         .exits(1)
-        .says("on test testcases/saved/failure-");
+        .says("on test saved/failure-");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Likely causes of a failure, and what to do about them.
 
 use memchr::memmem;
-use tumble_base::text::shell_word;
+use tumble_base::text::{escape_path, shell_word};
 use tumble_sandbox::Stop;
 
 use super::DiagnosisContext;
@@ -25,8 +25,8 @@ const KNOWN_MESSAGES: [(&str, &str); 6] = [
     ),
     (
         "ModuleNotFoundError",
-        "for modules of your own, give the program's folder; packages must be installed in the \
-         Python that PATH names, not with --user",
+        "a module of your own must lie beside the source, or in a folder that -I or PYTHONPATH names; \
+         packages must be installed in the Python that PATH names, not with --user",
     ),
     (
         "error while loading shared libraries",
@@ -51,9 +51,10 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
         && let Some(name) = input_file_of(context.program)
         && rules.reads.as_ref().is_none_or(|given| *given != *name)
     {
-        hints.push(format!(
-            "it never read standard input, and seems to open {name}; --reads {name} would supply it"
-        ));
+        hints.push(match &rules.reads {
+            Some(given) => format!("it seems to open {name}, but the problem's input is in {}", escape_path(given)),
+            None => format!("it never read standard input, and seems to open {name}; --reads {name} would supply it"),
+        });
     }
     if output.is_empty()
         && let Some(name) = evidence
@@ -62,9 +63,22 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
             .find(|f| Some(*f) != rules.writes.as_ref())
     {
         let name = shell_word(name);
-        hints.push(format!(
-            "it wrote the file {name}; --writes {name} would judge that"
-        ));
+        hints.push(match &rules.writes {
+            Some(judged) => format!(
+                "it wrote the file {name}, but the problem's output goes in {}",
+                escape_path(judged)
+            ),
+            None => format!("it wrote the file {name}; --writes {name} would judge that"),
+        });
+    }
+    let last_byte = evidence
+        .input
+        .read(evidence.input.len().saturating_sub(1), 1);
+    if last_byte.is_ok_and(|last| last != b"\n" && !last.is_empty())
+        && !rules.is_dialogue()
+        && hints.is_empty()
+    {
+        hints.push("the input's last line has no line break, and some ways of reading lines lose or cut such a line".into());
     }
     let answer = evidence.answer.as_ref().filter(|_| !output.is_empty());
     if let Some((difference, answer)) = evidence.difference.zip(answer) {
@@ -121,24 +135,6 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
         }
     }
     hints
-}
-
-pub fn for_compile_error(said: &[u8]) -> Option<&'static str> {
-    if mentions(said, "No such file or directory") || mentions(said, "Permission denied") {
-        Some(
-            "the compiler sees only the source, the headers in or below its folder, and the system's; for others, give the folder that holds them all as the program",
-        )
-    } else if mentions(said, "is ambiguous") && mentions(said, "std::") {
-        Some(
-            "a name clashes with one in std; rename it, or for an old program try --language cpp98",
-        )
-    } else if mentions(said, "relocation truncated to fit") {
-        Some("its global arrays come to over 2 GiB; make them smaller")
-    } else if mentions(said, "unmappable character") || mentions(said, "codec can't decode") {
-        Some("save the source as UTF-8")
-    } else {
-        None
-    }
 }
 
 fn mentions(text: &[u8], words: &str) -> bool {

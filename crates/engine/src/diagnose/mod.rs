@@ -5,13 +5,13 @@ mod context;
 mod crash;
 mod hints;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 pub use context::DiagnosisContext;
-pub use hints::for_compile_error;
 
 use tumble_base::blob::Blob;
-use tumble_base::cache::{Cache, Key};
+use tumble_base::cache::Key;
 use tumble_base::error::Result;
 
 use crate::evaluate::Job;
@@ -20,6 +20,7 @@ use crate::verdict::Verdict;
 
 /// Only this much is kept of an output that exceeded its limit.
 const KEPT_OF_ENDLESS_OUTPUT: usize = 1 << 20;
+const DEBUGGING_SCRIPT: &str = "debug.sh";
 
 /// Returns `None` if the outcome is not a failure.
 pub fn diagnose(context: DiagnosisContext, outcome: Outcome) -> Option<Failure> {
@@ -48,6 +49,11 @@ pub fn diagnose(context: DiagnosisContext, outcome: Outcome) -> Option<Failure> 
     if board.as_ref().is_some_and(|board| board.passes_alone) {
         hints.push("this board passes alone, so something is left over from an earlier one".into());
     }
+    let (kept, debugger) = context
+        .keeps_files
+        .then(|| keep(context, &evidence).ok())
+        .flatten()
+        .unzip();
     Some(Failure {
         verdict,
         message: outcome.message,
@@ -57,10 +63,8 @@ pub fn diagnose(context: DiagnosisContext, outcome: Outcome) -> Option<Failure> 
         stderr,
         board,
         hints,
-        kept: context
-            .keeps_files
-            .then(|| keep(&context.executor.builder.cache, &evidence).ok())
-            .flatten(),
+        kept,
+        debugger: debugger.flatten(),
         evidence,
     })
 }
@@ -86,8 +90,9 @@ fn rerun_for_transcript(
         .transcript
 }
 
-fn keep(cache: &Cache, evidence: &Evidence) -> Result<PathBuf> {
-    let nothing = Blob::default();
+/// Returns the folder of the files, and the path of the script in it that opens a debugger.
+fn keep(context: DiagnosisContext, evidence: &Evidence) -> Result<(PathBuf, Option<PathBuf>)> {
+    let (nothing, rules, program) = (Blob::default(), context.rules, context.program);
     let mut files: Vec<(&str, &Blob)> = vec![
         ("input.txt", &evidence.input),
         ("answer.txt", evidence.answer.as_ref().unwrap_or(&nothing)),
@@ -100,9 +105,36 @@ fn keep(cache: &Cache, evidence: &Evidence) -> Result<PathBuf> {
             .as_ref()
             .map(|blob| ("transcript.txt", blob)),
     );
+    let script = program
+        .debugging_script(
+            rules.limits.memory_bytes,
+            rules.reads.as_deref(),
+            &context.extras.arguments,
+        )
+        .filter(|_| !rules.is_dialogue())
+        .map(Blob::from);
+    files.extend(script.as_ref().map(|script| (DEBUGGING_SCRIPT, script)));
     let mut key = Key::default().with("failure");
     for (_, blob) in &files {
         key = key.with(blob.hash()?.as_bytes());
     }
-    cache.put_files(&key, &files).map(|entry| entry.path)
+    if let Some((_, hash)) = program.packed()? {
+        key = key.with(hash.as_bytes());
+    }
+    let fill = |folder: &Path| {
+        for (name, blob) in &files {
+            blob.write_to(File::create(folder.join(name))?)?;
+        }
+        let sources = script
+            .as_ref()
+            .map_or(Ok(0), |_| program.write_sources(&folder.join("src")))?;
+        Ok(files.len() + sources)
+    };
+    let cache = &context.executor.builder.cache;
+    let folder = cache
+        .get(&key)
+        .map_or_else(|| cache.put(&key, fill), Ok)?
+        .path;
+    let script = script.as_ref().map(|_| folder.join(DEBUGGING_SCRIPT));
+    Ok((folder, script))
 }

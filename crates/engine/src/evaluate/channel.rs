@@ -10,6 +10,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 /// A writer that lives this long after closing its end has closed it on purpose.
 const CLOSED_ON_PURPOSE: Duration = Duration::from_millis(100);
+/// Only Linux can lock a pipe. Elsewhere, a reader sees the end of its input when the writer ends.
+const SEES_CLOSING: bool = cfg!(target_os = "linux");
 const CHUNK: usize = 64 << 10;
 
 pub struct Channel {
@@ -36,12 +38,16 @@ pub struct Relay(File, File);
 impl Channel {
     pub fn new(is_recorded: bool) -> io::Result<Self> {
         let (mut read_end, write_end) = pipe()?;
-        // This is opened afresh, since a duplicate of the descriptor would share the file lock.
-        let end = File::options()
-            .write(true)
-            .open(format!("/proc/self/fd/{}", write_end.as_raw_fd()))?;
-        // The lock is released when the writer closes its end, which is the only way to see that.
-        write_end.lock()?;
+        let end = if SEES_CLOSING {
+            // The lock is released when the writer closes its end, which is the only way to see that.
+            write_end.lock()?;
+            // This is opened afresh, since a duplicate of the descriptor would share the lock.
+            File::options()
+                .write(true)
+                .open(format!("/proc/self/fd/{}", write_end.as_raw_fd()))?
+        } else {
+            write_end.try_clone()?
+        };
         let mut relay = None;
         if is_recorded {
             let (far_read_end, far_write_end) = pipe()?;
@@ -78,7 +84,7 @@ impl WriteEndGuard {
         let mut end = self.end.borrow_mut();
         match self.closed_at.get() {
             Some(when) if when.elapsed() > CLOSED_ON_PURPOSE => *end = None,
-            None if end.as_ref().is_some_and(|end| end.try_lock().is_ok()) => {
+            None if SEES_CLOSING && end.as_ref().is_some_and(|end| end.try_lock().is_ok()) => {
                 self.closed_at.set(Some(Instant::now()))
             }
             _ => {}

@@ -29,6 +29,8 @@ pub struct Job<'a> {
     pub insists_on_transcript: bool,
     /// If this is false, a worker need not send the evidence of a failure.
     pub wants_evidence: bool,
+    /// The outcome has evidence even if the program passes.
+    pub shows_output: bool,
 }
 
 impl<'a> Job<'a> {
@@ -47,6 +49,7 @@ impl<'a> Job<'a> {
             time_multiplier: 1.0,
             insists_on_transcript: false,
             wants_evidence: true,
+            shows_output: false,
         }
     }
 

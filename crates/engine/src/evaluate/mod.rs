@@ -131,7 +131,7 @@ fn run_passes(job: &Job, is_checked: bool, cancelled: Cancelled) -> Result<(Outc
         if is_failure && passes > 1 {
             checked.message = format!("pass {number}: {}", checked.message);
         }
-        let evidence = is_failure.then(|| {
+        let evidence = (is_failure || job.shows_output).then(|| {
             Box::new(Evidence {
                 input: job.input.clone(),
                 answer: job.answer.clone(),

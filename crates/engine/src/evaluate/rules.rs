@@ -51,13 +51,13 @@ impl Rules {
         Self {
             limits: problem.limits,
             policy: problem.policy,
-            tasks: DEFAULT_TASKS,
+            tasks: problem.process_limit.unwrap_or(DEFAULT_TASKS),
             checker: problem.checker,
             checker_programs: Vec::new(),
             interactor: None,
             reads: problem.reads.clone(),
             writes: problem.writes.clone(),
-            time_factors: Vec::new(),
+            time_factors: problem.time_factors.clone(),
             usual_extras: problem.usual_extras.clone(),
         }
     }

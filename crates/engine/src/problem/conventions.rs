@@ -15,8 +15,18 @@ pub struct Conventions {
     /// The format chose the checker's protocol and the meaning of its scores, so these do not carry
     /// over to the user's own checker or to fresh inputs.
     pub dictates_checking: bool,
-    /// An input file without an answer file is a test too, and a reference is to answer it.
-    pub allows_bare_inputs: bool,
+    pub bare_inputs: BareInputs,
+}
+
+/// What becomes of an input file that has no answer file.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum BareInputs {
+    #[default]
+    Refused,
+    /// It is a test too, and a reference is to answer it.
+    Tests,
+    /// It goes in the problem's list of unanswered inputs.
+    Apart,
 }
 
 /// Which differences are excused when a stored input is legal only after cleaning.
@@ -40,7 +50,7 @@ impl Conventions {
             trusts_tests: true,
             groups_share_tests: true,
             dictates_checking: true,
-            allows_bare_inputs: false,
+            bare_inputs: BareInputs::Refused,
         }
     }
 }

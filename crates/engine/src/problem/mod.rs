@@ -7,19 +7,22 @@ mod load_report;
 mod parts;
 mod policy;
 mod scoring;
+mod subset;
 mod test;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-pub use conventions::{Conventions, Tolerance};
+pub use conventions::{BareInputs, Conventions, Tolerance};
 pub use example::{ANY_FAILURE, ANY_VERDICT, Basis, Clause, Example, Expectation, Scope};
 pub use load_report::LoadReport;
 pub use parts::{
     CheckerChoice, Helper, InputSource, InputSpec, NamedModel, Parts, Protocol, scratch_file_name,
 };
-pub use policy::{ProblemLimits, RunPolicy, SourceRules, Timing};
+pub use policy::{
+    MOST_TASKS, OwnPrograms, ProblemLimits, RunPolicy, SourceRules, Timing, time_factor,
+};
 pub use scoring::{
     Aggregation, Credit, CreditRule, GraderGroup, GraderItem, GraderTree, Group, PointsScale,
     Scoring,
@@ -44,6 +47,8 @@ pub struct Problem {
     /// Where the user keeps the tests. It is `None` for a bundled problem, a zip or another tool's
     /// package.
     pub folder: Option<PathBuf>,
+    /// Which problem this is, if its folder holds the tests of several.
+    pub member: Option<String>,
     pub conventions: Conventions,
     pub report: LoadReport,
     /// Keeps an unpacked zip in the cache.
@@ -52,6 +57,10 @@ pub struct Problem {
     /// The statement in any form of text, from which a search takes words and numbers.
     pub statement_sources: Vec<Data>,
     pub limits: ProblemLimits,
+    pub process_limit: Option<u32>,
+    /// Multipliers of the time limit, keyed by language name. A later one replaces an earlier one.
+    pub time_factors: Vec<(String, f64)>,
+    pub own: OwnPrograms,
     pub timing: Timing,
     pub policy: RunPolicy,
     pub source_rules: SourceRules,
@@ -64,6 +73,10 @@ pub struct Problem {
     pub writes: Option<PathBuf>,
     pub parts: Parts,
     pub tests: Vec<Test>,
+    /// Inputs on which programs are run and shown, but not checked.
+    pub unanswered: Vec<Test>,
+    /// The user has picked only some of the tests.
+    pub is_subset: bool,
     /// The extras for an input that is not one of the problem's tests, such as a random one.
     pub usual_extras: Extras,
     /// The groups, in test order. Tests that belong to no group come after all the others.
@@ -142,6 +155,29 @@ impl Problem {
         }
     }
 
+    /// Makes tests of the unanswered inputs if a reference or a checker can decide them. They come
+    /// last, so that they hold up no other test.
+    pub(crate) fn adopt_unanswered(&mut self) -> Option<String> {
+        let decider = match self.parts.can_answer() {
+            true => "the reference supplies one",
+            false => self
+                .parts
+                .can_decide_alone()
+                .then_some("the checker gets an empty one")?,
+        };
+        let note = match &self.unanswered[..] {
+            [] => return None,
+            [only] => format!("the input {} has no answer file, so {decider}", only.name),
+            [first, others @ ..] => format!(
+                "{} and {} more inputs have no answer file, so {decider}",
+                first.name,
+                others.len()
+            ),
+        };
+        self.tests.append(&mut self.unanswered);
+        Some(note)
+    }
+
     pub fn group_of(&self, test: usize) -> Option<&Group> {
         self.groups
             .get(self.groups.partition_point(|group| group.tests.end <= test))
@@ -191,7 +227,7 @@ impl Problem {
     }
 
     pub fn require_tests(&self) -> Result<()> {
-        if !self.tests.is_empty() {
+        if !self.tests.is_empty() || !self.unanswered.is_empty() {
             return Ok(());
         }
         if self.conventions.is_read_only {

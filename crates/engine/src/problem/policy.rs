@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tumble_base::units::{self, MIB};
 
 use super::PointsScale;
-use crate::program::{Includes, Program, base_of_variant};
+use crate::program::{BuildOptions, Includes, Program, base_of_variant};
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct ProblemLimits {
@@ -94,6 +94,24 @@ impl Default for Timing {
             margin: 1.5,
         }
     }
+}
+
+/// How the user's own programs are built. None of this applies to the submissions of a class.
+#[derive(Clone, Default, PartialEq)]
+pub struct OwnPrograms {
+    /// This applies to the problem's helpers too.
+    pub build: BuildOptions,
+    /// The language of the sources that have one of its extensions.
+    pub language: Option<String>,
+    /// C and C++ are built with sanitizers.
+    pub sanitize: bool,
+}
+
+pub const MOST_TASKS: u32 = 4096;
+
+pub fn time_factor(factor: f64) -> Result<f64, String> {
+    let factor = Some(factor).filter(|factor| (0.01..=1000.0).contains(factor));
+    factor.ok_or("the factor must be a number from 0.01 to 1000".into())
 }
 
 /// What a package requires of a submission's source, and the files that it adds. Languages are

@@ -104,6 +104,22 @@ impl Test {
         }
     }
 
+    /// Returns the size of the input, or `u64::MAX` if it has to be generated.
+    pub(crate) fn stored_bytes(&self) -> u64 {
+        match self.stored_input() {
+            Some(Data::Memory(bytes)) => bytes.len() as u64,
+            Some(Data::File(path)) => path.metadata().map_or(u64::MAX, |status| status.len()),
+            None => u64::MAX,
+        }
+    }
+
+    pub fn stored_input(&self) -> Option<&Data> {
+        match (&self.stored, &self.recipe) {
+            (Some((input, _)), _) | (_, Some(Recipe::Fixed(input, _))) => Some(input),
+            _ => None,
+        }
+    }
+
     pub fn is_generated(&self) -> bool {
         matches!(
             self.recipe,

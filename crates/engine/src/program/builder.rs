@@ -16,7 +16,7 @@ use super::language::{Language, Languages};
 use super::runnable::Runnable;
 use super::scan::starts_by_including;
 use super::sources::Sources;
-use super::toolchain::{first_bytes, version_of};
+use super::toolchain::{first_bytes, is_machine_code, version_of};
 use super::{Program, ProgramKind};
 use crate::origin::Origin;
 
@@ -160,11 +160,8 @@ impl Builder {
             flags: &language.optional_flags,
             precompiled: None,
         };
-        let words = [&language.compile[..], &language.fallback_flags].concat();
-        let fallback = (!language.fallback_flags.is_empty()).then_some(Compilation {
-            words: &words,
-            ..job
-        });
+        let words = language.fallback_command();
+        let fallback = words.as_ref().map(|words| Compilation { words, ..job });
         let cached = |job: &Compilation| compiler.cached(job, &self.cache);
         let outcome = match cached(&job).or_else(|| cached(fallback.as_ref()?)) {
             Some(entry) => {
@@ -323,8 +320,8 @@ impl Builder {
 /// Some compilers silently make a library from a source that has no entry point.
 fn lacks_executable(language: &Language, entry: &CacheEntry) -> bool {
     language.run[0].strip_prefix("{out}/").is_some_and(|name| {
-        let start = first_bytes(&entry.path.join(OUT_IN_ENTRY).join(name));
-        !start.starts_with(b"\x7fELF") && !start.starts_with(b"#!")
+        let path = entry.path.join(OUT_IN_ENTRY).join(name);
+        !is_machine_code(&path) && !first_bytes(&path).starts_with(b"#!")
     })
 }
 

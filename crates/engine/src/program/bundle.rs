@@ -9,6 +9,7 @@ use tumble_base::text::{escape_path, quote};
 
 use super::includes::{Files, Includes};
 use super::language::{Language, Languages};
+use super::options::BuildOptions;
 use super::sources::Sources;
 use super::{command, toolchain};
 
@@ -38,7 +39,12 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    pub(super) fn sources(&self, languages: &Languages, has_pypy: bool) -> Result<Sources> {
+    pub(super) fn sources(
+        &self,
+        languages: &Languages,
+        has_pypy: bool,
+        options: Option<&BuildOptions>,
+    ) -> Result<Sources> {
         let chosen = self.language.as_ref().map(|name| {
             let unknown = |_| Error::Usage(format!("its language, {}, is unknown", quote(name)));
             languages.named(name).map_err(unknown)
@@ -59,7 +65,9 @@ impl Bundle {
             }
             [(name, data)] if name.as_os_str().is_empty() => {
                 match (chosen.or(languages.for_file(&self.path)), data) {
-                    (Some(language), Data::File(file)) => Sources::of_file(file, language.clone())?,
+                    (Some(language), Data::File(file)) => {
+                        Sources::of_file(file, language.clone(), options)?
+                    }
                     (Some(language), Data::Memory(text)) => Sources::of_text(
                         &self.path,
                         tumble_base::text::clean(text.to_vec()),
@@ -68,7 +76,7 @@ impl Bundle {
                     (None, _) => self.lone_script(data, languages)?,
                 }
             }
-            _ => self.folder(chosen, languages)?,
+            _ => self.folder(chosen, languages, options)?,
         };
         sources.include(&self.shared, &self.path)?;
         if sources.language.name == "python" {
@@ -82,8 +90,20 @@ impl Bundle {
         Ok(sources)
     }
 
-    fn folder(&self, chosen: Option<&Arc<Language>>, languages: &Languages) -> Result<Sources> {
+    fn folder(
+        &self,
+        chosen: Option<&Arc<Language>>,
+        languages: &Languages,
+        options: Option<&BuildOptions>,
+    ) -> Result<Sources> {
         let mut sources = Sources::of_files(&self.path, &self.files, chosen, languages)?;
+        if let Some(options) = options {
+            let on_disk = self.files.iter().filter_map(|(name, data)| match data {
+                Data::File(path) => Some((name.clone(), path.clone())),
+                Data::Memory(_) => None,
+            });
+            sources.apply(on_disk.collect(), options)?;
+        }
         let language = sources.language.clone();
         let is_data =
             |file: &&(PathBuf, Data)| !language.is_source(&file.0) && !language.is_header(&file.0);

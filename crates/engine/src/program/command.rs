@@ -126,7 +126,7 @@ fn interpreter_of(script: &Path) -> Result<(PathBuf, Vec<OsString>)> {
             .next()
             .unwrap_or_default();
         Error::Usage(format!(
-            "{} starts with {}, so it is neither a Linux executable nor a script with a #! line; \
+            "{} starts with {}, so it is neither an executable for this system nor a script with a #! line; \
              give its source file, with --language if need be",
             escape_path(script),
             quote(&line[..line.len().min(8)])

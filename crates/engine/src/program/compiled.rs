@@ -9,6 +9,7 @@ use tumble_sandbox::Sandbox;
 
 use super::bundle::SCRIPT;
 use super::compiler::{Compiler, OUT_IN_ENTRY, SOURCES_IN_ENTRY, WARNINGS_IN_ENTRY};
+use super::headers::OUTSIDE;
 use super::runnable::{Launch, Runnable, replace};
 use super::sources::Sources;
 use super::template::Values;
@@ -40,11 +41,12 @@ impl Runnable {
             sources: Some(sources.clone()),
             packed: Default::default(),
             launch: Launch::Compiled {
-                template: compiler.template(&sources.language.run, values),
+                template: compiler.template(&sources.language.run, values, &sources.macros),
                 entry,
                 aliases: renamed
                     .into_iter()
                     .chain([(prefix, String::new())])
+                    .chain(header_names(sources))
                     .collect(),
             },
         }
@@ -70,6 +72,7 @@ fn links(sources: &Sources, entry: &CacheEntry) -> Vec<(OsString, PathBuf)> {
         false => sources
             .data
             .iter()
+            .filter(|file| !file.starts_with(OUTSIDE) && !sources.language.is_source(file))
             .filter_map(|file| Some(file.iter().next()?.into()))
             .collect(),
     };
@@ -88,7 +91,18 @@ fn renaming(sources: &Sources) -> Option<(String, String)> {
     ))
 }
 
+fn header_names(sources: &Sources) -> impl Iterator<Item = (String, String)> {
+    let names = sources.shown_names.iter();
+    names.map(|(copy, own)| {
+        (
+            format!("{}:", copy.display()),
+            format!("{}:", own.display()),
+        )
+    })
+}
+
 pub fn with_own_name(sources: &Sources, said: Vec<u8>) -> Vec<u8> {
+    let said = header_names(sources).fold(said, |said, (copy, own)| replace(&said, &copy, &own));
     match renaming(sources) {
         Some((staged, own)) if !sources.needs_class() => replace(&said, &staged, &own),
         _ => said,

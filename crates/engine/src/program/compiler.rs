@@ -20,6 +20,7 @@ use tumble_sandbox::{
 };
 
 use super::language::{Language, Languages};
+use super::options::Macros;
 use super::runnable::Template;
 use super::sources::Sources;
 use super::template::Values;
@@ -28,7 +29,7 @@ use super::toolchain;
 const DEFAULT_SECONDS: f64 = 30.0;
 const MEMORY_BYTES: u64 = 2048 * MIB;
 const OUTPUT_BYTES: u64 = 512 * MIB;
-/// Where a compiler writes, within its scratch folder. No source file's name starts with a dot.
+/// Where a compiler writes, within its scratch folder. No source file has this name.
 const OUT: &str = ".out";
 /// The folders of a cache entry.
 pub const SOURCES_IN_ENTRY: &str = "src";
@@ -110,7 +111,9 @@ impl Compiler {
             .map(|tool| &*tool.1)
     }
 
-    pub fn template(&self, words: &[String], values: Values) -> Template {
+    pub fn template(&self, words: &[String], values: Values, macros: &Macros) -> Template {
+        let mut environment = toolchain::environment(self.tools());
+        macros.apply_to_environment(&mut environment);
         let tool = self
             .tools
             .iter()
@@ -118,9 +121,9 @@ impl Compiler {
         Template {
             language: self.language.clone(),
             tool: tool.map(|tool| tool.1.clone()),
-            words: words.to_vec(),
+            words: words.iter().map(|word| macros.word(word)).collect(),
             values,
-            environment: toolchain::environment(self.tools()),
+            environment,
         }
     }
 
@@ -155,7 +158,9 @@ impl Compiler {
             .with(format!("{recipe:?}"));
         // An unconfined compiler may have read what a confined one could not.
         let key = key.with([u8::from(self.sandbox.tier == Tier::None)]);
-        let key = self.stamp(key);
+        let key = self
+            .stamp(key)
+            .with(job.sources.macros.identity().unwrap_or_default());
         let files = job.sources.files.iter();
         files.fold(key, |key, (name, text)| {
             key.with(name.as_os_str().as_bytes()).with(text)
@@ -189,7 +194,11 @@ impl Compiler {
             let values = (Values::default().with("out", OUT).with_all("flags", flags))
                 .with_all("sources", job.sources.compiled().map(as_argument))
                 .with_all("main", job.sources.main.as_deref().map(as_argument));
-            let command = self.template(job.words, values).command(MEMORY_BYTES);
+            let macros = &job.sources.macros;
+            let mut command = self
+                .template(job.words, values, macros)
+                .command(MEMORY_BYTES);
+            command.arguments.extend(macros.flags(&self.language));
             let input = Blob::default().to_sealed_file().or_judge(preparing)?;
             let output = memory_file().or_judge(preparing)?;
             let streams = Streams {
@@ -282,14 +291,14 @@ fn with_stamps(key: &Key, headers: &[u8]) -> Key {
 }
 
 /// Prefixes `./` where a tool could take the name for an option or a file of options.
-fn as_argument(path: &Path) -> PathBuf {
+pub(super) fn as_argument(path: &Path) -> PathBuf {
     match path.as_os_str().as_bytes().first() {
         Some(first) if first.is_ascii_punctuation() => Path::new(".").join(path),
         _ => path.to_owned(),
     }
 }
 
-fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {
+pub(super) fn write_sources(sources: &Sources, folder: &Path) -> io::Result<()> {
     for (name, text) in &sources.files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

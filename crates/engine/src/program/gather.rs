@@ -8,43 +8,45 @@ use tumble_base::error::{Context, Error, Result};
 use tumble_base::text::escape_path;
 use walkdir::WalkDir;
 
+use super::headers::natural_place;
 use super::language::{Language, Languages};
-use super::scan::quoted_includes;
+use super::options::BuildOptions;
+use super::scan::inclusions;
 use super::sources::{MOST_BYTES, MOST_FILES, Sources, is_entry_point, too_large};
 
 impl Sources {
-    /// Reads a source file, and the headers that it includes from its own folder or below.
-    pub fn of_file(path: &Path, language: Arc<Language>) -> Result<Self> {
+    /// Reads a source file and the files that it needs. Without `options`, those are only the headers in
+    /// or below its folder.
+    pub fn of_file(
+        path: &Path,
+        language: Arc<Language>,
+        options: Option<&BuildOptions>,
+    ) -> Result<Self> {
         let text = Data::File(path.to_owned()).read_clean(MOST_BYTES)?;
-        let mut wanted = quoted_includes(&text);
         let mut sources = Self::of_text(path, text, language);
-        let Some(folder) = path
-            .canonicalize()
-            .ok()
-            .and_then(|p| p.parent().map(Path::to_owned))
-        else {
-            return Ok(sources);
-        };
-        while let Some(name) = wanted.pop() {
-            sources.origins.push(folder.join(&name));
-            let real = folder.join(&name).canonicalize().unwrap_or_default();
-            let Some(name) = without_dots(&name) else {
-                continue;
-            };
-            let is_source = sources.language.is_source(&real);
-            let is_own_header =
-                real.starts_with(&folder) && (is_source || sources.language.is_header(&real));
-            if is_own_header && real.is_file() && !sources.files.contains_key(&name) {
-                let text = Data::File(real).read_clean(MOST_BYTES)?;
-                let inner = quoted_includes(&text).into_iter();
-                wanted.extend(inner.map(|inner| name.with_file_name(inner)));
-                sources.data.extend(is_source.then(|| name.clone()));
-                let converted = sources.convert(&text);
-                sources.insert(name, text, converted);
-                sources.check_size(path)?;
-            }
+        let files = Vec::from_iter(sources.main.clone().map(|main| (main, path.to_owned())));
+        match options {
+            Some(options) => sources.apply(files, options)?,
+            None if sources.language.headers.is_empty() => {}
+            None => sources.add_headers(files, None)?,
         }
         Ok(sources)
+    }
+
+    /// `files` has the name of each source, and its path on disk.
+    pub fn apply(
+        &mut self,
+        mut files: Vec<(PathBuf, PathBuf)>,
+        options: &BuildOptions,
+    ) -> Result<()> {
+        files.retain(|file| self.files.contains_key(&file.0));
+        self.macros = options.macros.clone();
+        self.own_path = files.first().map(|file| file.1.clone());
+        match self.language.package_code() {
+            "python2" | "python3" => self.add_modules(files, options),
+            _ if self.language.headers.is_empty() => Ok(()),
+            _ => self.add_headers(files, Some(options)),
+        }
     }
 
     pub fn of_folder(
@@ -106,9 +108,10 @@ impl Sources {
         }
         // A source that another includes would otherwise be compiled twice.
         let included = sources.files.iter().flat_map(|(name, text)| {
-            quoted_includes(text).into_iter().filter_map(move |inner| {
-                without_dots(&name.with_file_name(inner)).filter(|inner| inner != name)
-            })
+            let places = inclusions(text)
+                .into_iter()
+                .filter_map(|inner| natural_place(&inner, name));
+            places.filter(move |inner| inner != name)
         });
         sources.data = included
             .filter(|name| language.is_source(name) && sources.files.contains_key(name))
@@ -136,19 +139,4 @@ impl Sources {
             self.language.title
         )))
     }
-}
-
-/// Resolves `.` and `..`. Returns `None` if the path leaves the folder that it starts in.
-fn without_dots(path: &Path) -> Option<PathBuf> {
-    use std::path::Component::{CurDir, Normal, ParentDir};
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Normal(name) => plain.push(name),
-            ParentDir if plain.pop() => {}
-            CurDir => {}
-            _ => return None,
-        }
-    }
-    Some(plain)
 }

@@ -33,6 +33,11 @@ pub struct Language {
     pub optional_flags: Vec<String>,
     pub fallback_flags: Vec<String>,
     pub sanitize_flags: Vec<String>,
+    // Debugging has no part in a verdict, and so none in a stored result's key.
+    #[serde(skip_serializing)]
+    pub debug_flags: Vec<String>,
+    #[serde(skip_serializing)]
+    pub debug: Option<String>,
     pub precompiled_header: Option<String>,
     pub compile_time_limit: Option<f64>,
     pub run: Vec<String>,
@@ -93,6 +98,11 @@ impl Language {
             Some("rs") => "rust",
             Some("kt") => "kotlin",
             Some("js") => "javascript",
+            Some("cs") => "csharp",
+            Some("pas") => "pascal",
+            Some("rb") => "ruby",
+            Some("hs") => "haskell",
+            Some("ml") => "ocaml",
             Some(same @ ("c" | "cpp" | "java" | "go")) => same,
             _ => &self.name,
         }
@@ -103,6 +113,26 @@ impl Language {
         let firsts = [&self.compile, &self.run].map(|command| command.first());
         let tools = firsts.into_iter().flatten().map(String::as_str);
         tools.filter(|word| !word.contains('{'))
+    }
+
+    /// Returns the command for a second attempt to compile, if there is one.
+    pub(super) fn fallback_command(&self) -> Option<Vec<String>> {
+        (!self.fallback_flags.is_empty())
+            .then(|| Self::with_flags(&self.compile, &self.fallback_flags))
+    }
+
+    /// Adds flags to a command. One such as `--edition=2024` replaces the command's own `--edition=`.
+    pub(super) fn with_flags(command: &[String], flags: &[String]) -> Vec<String> {
+        let name = |word: &String| word.split_once('=').map(|parts| parts.0.to_owned());
+        let is_kept = |word: &&String| {
+            name(word).is_none() || flags.iter().all(|flag| name(flag) != name(word))
+        };
+        command
+            .iter()
+            .filter(is_kept)
+            .chain(flags)
+            .cloned()
+            .collect()
     }
 
     /// The same language with its sanitizers on, if it has any.
@@ -246,6 +276,10 @@ fn overlay(base: &mut Table, keys: Table) {
     if keys.contains_key("compile") || keys.contains_key("optional_flags") {
         base.remove("fallback_flags");
     }
+    // Nor may another compiler or runtime suit the debugger.
+    if keys.contains_key("compile") || keys.contains_key("run") {
+        base.remove("debug");
+    }
     base.extend(keys);
 }
 
@@ -261,6 +295,16 @@ fn assemble(name: &str, tables: &BTreeMap<String, Table>) -> Result<Language, St
             }
             if language.title.is_empty() {
                 language.title = escape(name);
+            }
+            if cfg!(target_os = "macos") {
+                // macOS links nothing statically, and gives a large stack only if the linker asks.
+                for flag in language
+                    .optional_flags
+                    .iter_mut()
+                    .filter(|flag| *flag == "-static")
+                {
+                    *flag = "-Wl,-stack_size,0x20000000".into();
+                }
             }
             return language.check().map(|()| language);
         };

@@ -4,14 +4,19 @@ mod builder;
 mod bundle;
 mod code_page;
 mod command;
+mod compile_hints;
 mod compiled;
 mod compiler;
+mod debugger;
 mod edited;
 mod gather;
+mod headers;
 mod includes;
 mod instrumented;
 mod java;
 mod language;
+mod modules;
+mod options;
 mod packing;
 mod runnable;
 pub mod scan;
@@ -29,6 +34,7 @@ pub use bundle::Bundle;
 pub use includes::{Files, Included, Includes};
 pub use instrumented::Instrumentation;
 pub use language::{Language, Languages, base_of_variant};
+pub use options::{BuildOptions, Macros, macro_definition};
 pub use packing::inner_path;
 pub use runnable::Runnable;
 pub use windows_printf::with_portable_formats;
@@ -53,22 +59,37 @@ enum ProgramKind {
 }
 
 impl Program {
-    /// Reads a source file, an executable, or a folder that holds one program's files.
-    pub fn at(path: &Path, chosen: Option<&Arc<Language>>, languages: &Languages) -> Result<Self> {
+    /// Reads a source file, an executable, or a folder that holds one program's files. `options` is
+    /// `None` for a submission, which may use no file from outside its own folder.
+    pub fn at(
+        path: &Path,
+        chosen: Option<&Arc<Language>>,
+        languages: &Languages,
+        options: Option<&BuildOptions>,
+    ) -> Result<Self> {
         let status = path
             .metadata()
             .or_usage(|| format!("cannot open {}", escape_path(path)))?;
         let is_built = status.is_file() && toolchain::is_machine_code(path);
         let kind = match chosen.or(languages.for_file(path)) {
-            _ if status.is_dir() => ProgramKind::Source(
-                Sources::of_folder(path, chosen, languages)?.requiring_entry_point(path)?,
-            ),
+            _ if status.is_dir() => {
+                let mut sources =
+                    Sources::of_folder(path, chosen, languages)?.requiring_entry_point(path)?;
+                if let Some(options) = options {
+                    let files = sources
+                        .files
+                        .keys()
+                        .map(|name| (name.clone(), path.join(name)));
+                    sources.apply(files.collect(), options)?;
+                }
+                ProgramKind::Source(sources)
+            }
             Some(language) if !is_built => {
-                ProgramKind::Source(Sources::of_file(path, language.clone())?)
+                ProgramKind::Source(Sources::of_file(path, language.clone(), options)?)
             }
             _ if is_built || toolchain::is_executable(path) => {
                 let words = [Path::new(".").join(path).into()];
-                ProgramKind::Command(command::resolve(&words, chosen, languages)?.into())
+                Self::command(&words, chosen, languages, options)?.kind
             }
             _ => return Err(unknown_language(path)),
         };
@@ -98,17 +119,29 @@ impl Program {
         words: &[OsString],
         chosen: Option<&Arc<Language>>,
         languages: &Languages,
+        options: Option<&BuildOptions>,
     ) -> Result<Self> {
+        let mut resolved = command::resolve(words, chosen, languages)?;
+        if let Some(options) = options {
+            options
+                .macros
+                .apply_to_environment(&mut resolved.command.environment);
+        }
         Ok(Self {
             name: words.iter().map(shell_word).collect::<Vec<_>>().join(" "),
-            kind: ProgramKind::Command(command::resolve(words, chosen, languages)?.into()),
+            kind: ProgramKind::Command(resolved.into()),
         })
     }
 
-    pub fn of_bundle(bundle: &Bundle, languages: &Languages, has_pypy: bool) -> Result<Self> {
+    pub fn of_bundle(
+        bundle: &Bundle,
+        languages: &Languages,
+        has_pypy: bool,
+        options: Option<&BuildOptions>,
+    ) -> Result<Self> {
         Ok(Self {
             name: bundle.path.to_string_lossy().into_owned(),
-            kind: ProgramKind::Source(bundle.sources(languages, has_pypy)?),
+            kind: ProgramKind::Source(bundle.sources(languages, has_pypy, options)?),
         })
     }
 
@@ -178,6 +211,7 @@ impl Program {
                 for (name, text) in &sources.files {
                     key = key.with(name.as_os_str().as_encoded_bytes()).with(text);
                 }
+                key = sources.macros.identity().into_iter().fold(key, Key::with);
             }
             ProgramKind::Command(resolved) => {
                 for file in resolved.own_files.iter().filter(|file| file.is_file()) {
@@ -233,6 +267,14 @@ pub(crate) fn builtin_command(
     Ok(command::resolve(&words, None, languages)?.runnable(sandbox))
 }
 
+/// Returns the likely cause of a compiler's message, and its cure.
+pub fn for_compile_error(said: &[u8], program: Option<&Program>) -> Option<String> {
+    match program.map(|program| &program.kind) {
+        Some(ProgramKind::Source(sources)) => compile_hints::hint(said, Some(sources)),
+        _ => compile_hints::hint(said, None),
+    }
+}
+
 pub fn only_here(name: &str) -> Error {
     Error::Usage(format!(
         "{} is an executable or a command, which runs on this machine only; give its source, or judge here with --queue ''",
@@ -242,7 +284,8 @@ pub fn only_here(name: &str) -> Error {
 
 fn unknown_language(path: &Path) -> Error {
     Error::Usage(format!(
-        "cannot tell the language of {}; name it with --language (`judge list` shows them)",
+        "cannot tell the language of {}; name it with --language (`judge list` shows them), \
+         or add it in the config file, ~/.config/tumble/config.toml (see docs/languages.md)",
         escape_path(path)
     ))
 }

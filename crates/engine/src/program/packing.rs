@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tumble_base::error::{Context, Error, Result};
 
 use super::language::Languages;
+use super::options::Macros;
 use super::sources::Sources;
 
 /// Paths are `OsString`s, because serde refuses a `PathBuf` that is not UTF-8.
@@ -20,6 +21,7 @@ struct PackedSources {
     main: Option<OsString>,
     class: Option<String>,
     original_name: Option<OsString>,
+    macros: Macros,
 }
 
 impl Sources {
@@ -35,6 +37,7 @@ impl Sources {
             main: self.main.clone().map(Into::into),
             class: self.class.clone(),
             original_name: self.original_name.clone().map(Into::into),
+            macros: self.macros.clone(),
         };
         postcard::to_stdvec(&packed).or_judge(|| "cannot pack a program")
     }
@@ -60,6 +63,7 @@ impl Sources {
         sources.main = packed.main.map(inner_path).transpose()?;
         (sources.class, sources.original_name) =
             (packed.class, packed.original_name.map(Into::into));
+        sources.macros = packed.macros;
         Ok(sources)
     }
 }

@@ -1,8 +1,11 @@
 //! Finds comments, literals, includes and imports in source text, without parsing it.
 
 use std::ffi::OsStr;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+
+const LONGEST_PATH: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Piece {
@@ -65,14 +68,57 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
+/// A header that `#include` or `__has_include` names.
+#[derive(Debug, PartialEq)]
+pub struct Inclusion {
+    pub name: PathBuf,
+    pub is_quoted: bool,
+    /// Where the name is in the source, with its quotes or angle brackets.
+    pub span: Range<usize>,
+}
+
+pub fn inclusions(text: &[u8]) -> Vec<Inclusion> {
+    let (mut found, mut end) = (Vec::new(), 0);
+    for line in text.split_inclusive(|byte| *byte == b'\n') {
+        end += line.len();
+        let is_directive = line.trim_ascii_start().starts_with(b"#");
+        let tests = memchr::memmem::find_iter(line, "__has_include").filter(|_| is_directive);
+        let tested = tests.filter_map(|at| {
+            let rest = line[at + "__has_include".len()..].trim_ascii_start();
+            Some(rest.strip_prefix(b"(")?.trim_ascii_start())
+        });
+        for rest in included_by(line).into_iter().chain(tested) {
+            let closing = match rest.first() {
+                Some(b'"') => b'"',
+                Some(b'<') => b'>',
+                _ => continue,
+            };
+            let (start, after_last) = (
+                end - rest.len(),
+                found.last().map_or(0, |last: &Inclusion| last.span.end),
+            );
+            let length = rest[1..]
+                .iter()
+                .take(LONGEST_PATH)
+                .position(|byte| *byte == closing);
+            found.extend(
+                length
+                    .filter(|_| start >= after_last)
+                    .map(|length| Inclusion {
+                        name: OsStr::from_bytes(&rest[1..=length]).into(),
+                        is_quoted: closing == b'"',
+                        span: start..start + length + 2,
+                    }),
+            );
+        }
+    }
+    found
+}
+
 /// The files named in lines of the form `#include "name"`.
 pub fn quoted_includes(text: &[u8]) -> Vec<PathBuf> {
-    let name = |line: &[u8]| {
-        let name = included_by(line)?.strip_prefix(b"\"")?;
-        let name = name.split(|byte| *byte == b'"').next()?;
-        Some(PathBuf::from(OsStr::from_bytes(name)))
-    };
-    text.split(|byte| *byte == b'\n').filter_map(name).collect()
+    let quoted = inclusions(text).into_iter().filter(|one| one.is_quoted);
+    quoted.map(|one| one.name).collect()
 }
 
 /// Whether nothing but comments comes before the line that includes `header`.
@@ -135,6 +181,20 @@ mod tests {
 
     proptest! {
         #![proptest_config(tumble_testing::seeded(512))]
+        #[test]
+        fn an_inclusion_spans_its_name(
+            lines in prop::collection::vec(prop::sample::select(vec![
+                ("#include <a/b>", "<a/b>"), (" # include\"../骰.h\" // <c>", "\"../骰.h\""), ("// #include <a>", ""),
+                ("#if __has_include(<a>) && __has_include (\"b\")", "<a> \"b\""), ("#include <a", ""), ("#include A", ""),
+            ]), 0..6),
+            junk in "(#include|__has_include\\(|[<>\" a\n]){0,12}",
+        ) {
+            let text: String = lines.iter().map(|line| format!("{}\n", line.0)).collect();
+            let spans = inclusions(text.as_bytes()).into_iter().map(|one| &text[one.span]);
+            prop_assert_eq!(Vec::from_iter(spans), Vec::from_iter(lines.iter().flat_map(|line| line.1.split_whitespace())));
+            prop_assert!(inclusions(junk.as_bytes()).is_sorted_by(|a, b| a.span.end <= b.span.start));
+        }
+
         #[test]
         fn only_comments_are_taken_out(
             parts in prop::collection::vec(prop::sample::select(vec![

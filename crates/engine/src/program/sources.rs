@@ -13,6 +13,7 @@ use tumble_base::units::{self, MIB};
 
 use super::java;
 use super::language::Language;
+use super::options::Macros;
 use super::windows_printf::with_portable_formats;
 
 pub const MOST_BYTES: u64 = 64 * MIB;
@@ -31,8 +32,13 @@ pub struct Sources {
     pub class: Option<String>,
     /// The user's name for the `main` file, if it has been renamed.
     pub original_name: Option<PathBuf>,
-    /// The paths, on the user's disk, of the headers that the program includes.
+    /// The paths, on the user's disk, at which headers and modules were looked for.
     pub origins: Vec<PathBuf>,
+    /// The user's path for each header whose copy has another name.
+    pub shown_names: Vec<(PathBuf, PathBuf)>,
+    pub macros: Macros,
+    /// The path of a source on disk, unless the program is a submission.
+    pub own_path: Option<PathBuf>,
     /// The encoding that was assumed for files that are not UTF-8.
     pub assumed_encoding: Option<&'static Encoding>,
     /// The original bytes of the files that were converted to UTF-8.
@@ -84,6 +90,15 @@ impl Sources {
         Ok(())
     }
 
+    /// Adds a header or module, which the compiler reads only when a source names it.
+    pub fn add_reached(&mut self, name: PathBuf, text: Vec<u8>) {
+        if !self.language.is_header(&name) {
+            self.data.insert(name.clone());
+        }
+        let converted = self.convert(&text);
+        self.insert(name, text, converted);
+    }
+
     /// Converts the text to UTF-8. Returns `None` if it is UTF-8 already or declares its own
     /// encoding.
     pub fn convert(&mut self, text: &[u8]) -> Option<Vec<u8>> {
@@ -132,6 +147,9 @@ impl Sources {
             class: None,
             original_name: None,
             origins: Vec::new(),
+            shown_names: Vec::new(),
+            macros: Macros::default(),
+            own_path: None,
             assumed_encoding: None,
             as_saved: BTreeMap::new(),
         }

@@ -87,7 +87,7 @@ pub fn first_bytes(path: &Path) -> Vec<u8> {
 }
 
 pub fn is_machine_code(path: &Path) -> bool {
-    first_bytes(path).starts_with(b"\x7fELF")
+    tumble_base::executable::is_machine_code(&first_bytes(path))
 }
 
 fn may_be_shim(found: &Path) -> bool {

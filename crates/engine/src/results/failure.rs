@@ -18,6 +18,8 @@ pub struct Failure {
     pub hints: Vec<String>,
     /// The folder that holds the whole input, answer and output.
     pub kept: Option<PathBuf>,
+    /// A shell script that opens the program in a debugger, on this input.
+    pub debugger: Option<PathBuf>,
 }
 
 impl Failure {

@@ -1,11 +1,12 @@
 //! The JSON form of a submission. Scripts depend on it, so add fields but never rename one.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Submission, TestResult, rounded};
+use super::{Submission, TestResult, Trial, rounded};
 use crate::origin::Origin;
 use crate::problem::{Expectation, Problem};
 use crate::verdict::Verdict;
@@ -35,6 +36,8 @@ pub struct SubmissionJson<'a> {
     origin: Option<&'a Origin>,
     groups: Vec<GroupJson<'a>>,
     tests: Vec<TestJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unanswered: Vec<Value>,
 }
 
 #[derive(Serialize)]
@@ -53,6 +56,8 @@ struct TestJson<'a> {
     wall_ms: f64,
     memory_kib: u64,
     message: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    stderr: Cow<'a, str>,
     #[serde(flatten)]
     origin: Option<&'a Origin>,
 }
@@ -75,6 +80,7 @@ pub fn submission<'a>(
         wall_ms: milliseconds(test.wall),
         memory_kib: test.memory_bytes / 1024,
         message: &test.message,
+        stderr: String::from_utf8_lossy(&test.stderr),
         origin: test.origin.as_ref(),
     };
     let groups = submission.groups.iter().map(|group| GroupJson {
@@ -107,7 +113,19 @@ pub fn submission<'a>(
         origin: submission.origin.as_ref(),
         groups: groups.collect(),
         tests: submission.tests.iter().map(test).collect(),
+        unanswered: submission.trials.iter().map(trial).collect(),
     }
+}
+
+pub fn trial(trial: &Trial) -> Value {
+    json!({
+        "name": trial.name,
+        "verdict": trial.failure.as_ref().map(|failure| failure.verdict),
+        "output": String::from_utf8_lossy(&trial.output.read(0, usize::MAX).unwrap_or_default()),
+        "stderr": String::from_utf8_lossy(&trial.stderr),
+        "cpu_ms": milliseconds(trial.cpu),
+        "memory_kib": trial.memory_bytes / 1024,
+    })
 }
 
 fn milliseconds(time: Duration) -> f64 {

@@ -4,7 +4,9 @@ mod failure;
 pub mod json;
 mod outcome;
 mod submission;
+mod trial;
 
 pub use failure::{Crash, FailedBoard, Failure};
 pub use outcome::{Evidence, Outcome};
 pub use submission::{GroupResult, Score, Submission, TestResult, rounded};
+pub use trial::Trial;

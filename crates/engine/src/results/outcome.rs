@@ -19,7 +19,7 @@ pub struct Outcome {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory_bytes: u64,
-    /// This is present only for a failure.
+    /// This is present only for a failure, unless the job asked for it.
     pub evidence: Option<Box<Evidence>>,
     pub origin: Option<Origin>,
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, Trial};
 use crate::origin::Origin;
 use crate::problem::Credit;
 use crate::verdict::Verdict;
@@ -23,7 +23,7 @@ pub struct Submission {
     /// The compiler's output for CE, the cause of a JE, or else the first failed test's message.
     pub message: String,
     #[serde(skip)]
-    pub hint: Option<&'static str>,
+    pub hint: Option<String>,
     pub score: Score,
     pub groups: Vec<GroupResult>,
     /// There is one result for each of the problem's tests, even if it was skipped.
@@ -34,6 +34,9 @@ pub struct Submission {
     /// The folder that holds the first failed test's files.
     #[serde(skip)]
     pub kept: Option<PathBuf>,
+    /// The runs on inputs that have no answer.
+    #[serde(skip)]
+    pub trials: Vec<Trial>,
     /// The worker that gave a CE. Each test records its own worker.
     pub origin: Option<Origin>,
 }
@@ -51,6 +54,9 @@ pub struct TestResult {
     pub credit: Option<Credit>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    /// The start and end of standard error, if the plan asked for it.
+    #[serde(skip)]
+    pub stderr: Vec<u8>,
 }
 
 impl TestResult {
@@ -64,6 +70,7 @@ impl TestResult {
             message: String::new(),
             credit: None,
             origin: None,
+            stderr: Vec::new(),
         }
     }
 
@@ -81,7 +88,7 @@ impl Submission {
     }
 
     pub fn message_with_hint(&self) -> String {
-        match self.hint {
+        match &self.hint {
             Some(hint) => format!("{}\nhint: {hint}", self.message),
             None => self.message.clone(),
         }

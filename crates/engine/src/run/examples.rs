@@ -17,7 +17,10 @@ pub fn load<'a>(
 ) -> Result<Result<(Program, &'a Expectation), String>> {
     let (executor, bundle) = (runner.executor, &example.bundle);
     let has_pypy = bundle.prefers_pypy && executor.has_language("pypy")?;
-    let program = Program::of_bundle(bundle, &executor.builder.languages, has_pypy);
+    // A package's example must work alone, as it does on the package's own judge.
+    let options =
+        Some(&runner.problem.own.build).filter(|_| !runner.problem.conventions.is_read_only);
+    let program = Program::of_bundle(bundle, &executor.builder.languages, has_pypy, options);
     match program.and_then(|program| executor.require_toolchain(&program).map(|()| program)) {
         Ok(program) => Ok(example
             .expectation

@@ -182,7 +182,7 @@ mod tests {
     use crate::program::{Languages, builtin_command};
     use tumble_base::blob::Data;
     use tumble_compare::{IcpcFlags, Mode};
-    use tumble_sandbox::{LinuxLauncher, Sandbox, Tier};
+    use tumble_sandbox::{Sandbox, Tier, native_launcher};
 
     #[test]
     fn the_keys_are_those_that_results_were_stored_under() {
@@ -194,7 +194,7 @@ mod tests {
         };
         let content = content(&"1 2\n".into(), Some(&"3\n".into()), &extras).unwrap();
         let sandbox = Sandbox {
-            launcher: Arc::new(LinuxLauncher::default()),
+            launcher: native_launcher(),
             tier: Tier::None,
         };
         let command = builtin_command(&["true"], &sandbox, &Languages::load(None).unwrap());

@@ -7,6 +7,7 @@ pub mod keys;
 mod plan;
 mod program_judge;
 mod result_cache;
+mod trials;
 mod unjudged;
 
 pub use plan::{Diagnosis, Extent, RunPlan};
@@ -34,10 +35,11 @@ pub fn run(runner: ProblemRunner, programs: &[Program], plan: RunPlan) -> Result
             .executor
             .map(batch, |program| Ok(runner.build(program)))?;
         for (program, build) in batch.iter().zip(builds) {
-            let mut submission = ProgramJudge::new(runner, program, plan)
+            let judge = ProgramJudge::new(runner, program, plan)
                 .built(build)
-                .keeping_tests(programs.len() > 1)
-                .judge_to_the_end()?;
+                .keeping_tests(programs.len() > 1);
+            let mut submission = judge.judge_to_the_end()?;
+            judge.add_trials(&mut submission)?;
             submission.assumed_encoding = runner.assumed_encoding(program);
             (runner.events)(Event::Judged(&submission));
             // Evidence holds a whole test, and has been shown by now.

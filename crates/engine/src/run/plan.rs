@@ -25,4 +25,6 @@ pub enum Diagnosis {
     Brief,
     /// The failure is explained, and its files are kept in the cache.
     Kept,
+    /// Like `Kept`, and the result of each test has its standard error.
+    Verbose,
 }

@@ -98,7 +98,7 @@ impl<'a> ProgramJudge<'a> {
     pub(super) fn diagnose(&self, index: usize, outcome: Outcome) -> Option<Failure> {
         let context = DiagnosisContext {
             extras: &self.runner.problem.tests[index].extras,
-            keeps_files: self.plan.diagnosis == Diagnosis::Kept,
+            keeps_files: matches!(self.plan.diagnosis, Diagnosis::Kept | Diagnosis::Verbose),
             ..DiagnosisContext::new(self.runner, self.runnable()?)
         };
         diagnose(context, outcome)
@@ -115,7 +115,7 @@ impl<'a> ProgramJudge<'a> {
     }
 
     /// Builds the program when it is first needed.
-    fn runnable(&self) -> Option<&Runnable> {
+    pub(super) fn runnable(&self) -> Option<&Runnable> {
         match self.built.get_or_init(|| self.build()) {
             Ok(Built::Ready(runnable)) => Some(runnable),
             _ => None,
@@ -146,6 +146,13 @@ impl<'a> ProgramJudge<'a> {
     fn result(&self, index: usize, outcome: &Outcome) -> TestResult {
         let mut result = TestResult::skipped(&self.runner.problem.tests[index].name);
         result.record(outcome);
+        if let Some(evidence) = outcome
+            .evidence
+            .as_ref()
+            .filter(|_| self.plan.diagnosis == Diagnosis::Verbose)
+        {
+            result.stderr = evidence.run.stderr.head_and_tail();
+        }
         result
     }
 
@@ -209,6 +216,7 @@ impl<'a> ProgramJudge<'a> {
                 let job = Job {
                     time_multiplier: self.plan.time_multiplier,
                     extras: &test.extras,
+                    shows_output: self.plan.diagnosis == Diagnosis::Verbose,
                     wants_evidence: self.plan.diagnosis != Diagnosis::None
                         && self.first_failure.load(Relaxed) >= index as u64,
                     ..Job::new(program, runner.rules, files)

@@ -2,16 +2,15 @@
 
 use tumble_base::text::escape_lines;
 
-use crate::diagnose::for_compile_error;
 use crate::problem::{Problem, Scoring};
-use crate::program::Program;
+use crate::program::{Program, for_compile_error};
 use crate::results::{Score, Submission, TestResult};
 use crate::score::{self, graded};
 use crate::verdict::Verdict;
 
 pub fn rejected(problem: &Problem, program: &Program, said: &[u8]) -> Submission {
     Submission {
-        hint: for_compile_error(said),
+        hint: for_compile_error(said, Some(program)),
         ..not_run(problem, program, Verdict::CompileError, escape_lines(said))
     }
 }
@@ -62,6 +61,7 @@ pub fn unjudged(problem: &Problem, verdict: Verdict, message: String) -> Submiss
         tests,
         failure: None,
         kept: None,
+        trials: Vec::new(),
         origin: None,
     };
     submission.void_scores_if_judge_failed();

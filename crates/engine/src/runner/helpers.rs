@@ -10,13 +10,16 @@ use tumble_base::text::{escape_lines, guess_in_words};
 
 use crate::event::{Event, Events};
 use crate::problem::{Helper, Problem};
-use crate::program::{Builder, Built, Program, Runnable};
+use crate::program::{BuildOptions, Builder, Built, Program, Runnable, for_compile_error};
 
-#[derive(Default)]
-pub struct Helpers(Mutex<HashMap<Vec<OsString>, Arc<LazyHelper>>>);
+pub struct Helpers {
+    options: Arc<BuildOptions>,
+    slots: Mutex<HashMap<Vec<OsString>, Arc<LazyHelper>>>,
+}
 
 #[derive(Default)]
 struct LazyHelper {
+    options: Arc<BuildOptions>,
     program: OnceLock<Result<Program>>,
     runnable: OnceLock<Result<Arc<Runnable>>>,
 }
@@ -42,6 +45,13 @@ pub fn split(helper: &Helper) -> (Vec<OsString>, &[String]) {
 }
 
 impl Helpers {
+    pub fn new(options: &BuildOptions) -> Self {
+        Self {
+            options: options.clone().into(),
+            slots: Mutex::default(),
+        }
+    }
+
     pub fn runnable(
         &self,
         helper: &Helper,
@@ -62,8 +72,10 @@ impl Helpers {
                     Ok(Arc::from(runnable))
                 }
                 Built::Rejected(said, _) => {
+                    let hint =
+                        for_compile_error(&said, Some(program)).map(|hint| format!("hint: {hint}"));
                     let said = escape_lines(said);
-                    let start: Vec<&str> = said.lines().take(20).collect();
+                    let start: Vec<&str> = said.lines().take(20).chain(hint.as_deref()).collect();
                     Err(Error::Judge(format!(
                         "{} does not compile:\n{}",
                         helper.name(),
@@ -99,8 +111,16 @@ impl Helpers {
     }
 
     fn slot(&self, helper: &Helper) -> Arc<LazyHelper> {
-        let mut slots = lock(&self.0);
-        slots.entry(split(helper).0).or_default().clone()
+        let new = || {
+            Arc::new(LazyHelper {
+                options: self.options.clone(),
+                ..LazyHelper::default()
+            })
+        };
+        lock(&self.slots)
+            .entry(split(helper).0)
+            .or_insert_with(new)
+            .clone()
     }
 }
 
@@ -120,16 +140,18 @@ fn portability_warnings(helper: &Helper, runnable: &Runnable) -> impl Iterator<I
 
 impl LazyHelper {
     fn program(&self, helper: &Helper, builder: &Builder) -> Result<&Program> {
+        let options = Some(&*self.options);
         let read = || match &helper.bundle {
             Some(bundle) => Program::of_bundle(
                 bundle,
                 &builder.languages,
                 bundle.prefers_pypy && builder.has_language("pypy"),
+                options,
             ),
             None if helper.is_command() => {
-                Program::command(&split(helper).0, None, &builder.languages)
+                Program::command(&split(helper).0, None, &builder.languages, options)
             }
-            None => Program::at(&helper.program, None, &builder.languages),
+            None => Program::at(&helper.program, None, &builder.languages, options),
         };
         self.program
             .get_or_init(read)

@@ -1,13 +1,12 @@
 //! Tries the user's own checker on one small test, before any verdict rests on it.
 
-use tumble_base::blob::{Blob, Data};
+use tumble_base::blob::Blob;
 use tumble_base::error::{Error, Result};
 use tumble_inputs::Request;
 
 use super::{ProblemRunner, ReferenceAnswer};
 use crate::cancel::Cancelled;
 use crate::evaluate::{ProbeTest, probe};
-use crate::problem::{Recipe, Test};
 
 impl ProblemRunner<'_> {
     /// Returns a warning for each checker that cannot tell a correct output from rubbish.
@@ -30,9 +29,9 @@ impl ProblemRunner<'_> {
             .problem
             .tests
             .iter()
-            .min_by_key(|test| stored_bytes(test));
+            .min_by_key(|test| test.stored_bytes());
         let files = match test
-            .filter(|test| stored_bytes(test) < u64::MAX || self.problem.source().is_err())
+            .filter(|test| test.stored_bytes() < u64::MAX || self.problem.source().is_err())
         {
             Some(test) => self
                 .open(test, false, cancelled)
@@ -79,16 +78,5 @@ impl ProblemRunner<'_> {
                 | ReferenceAnswer::Failed(_) => None,
             },
         )
-    }
-}
-
-/// Returns the size of the test's input, or `u64::MAX` if it has to be generated.
-fn stored_bytes(test: &Test) -> u64 {
-    match (&test.stored, &test.recipe) {
-        (Some((input, _)), _) | (_, Some(Recipe::Fixed(input, _))) => match input {
-            Data::Memory(bytes) => bytes.len() as u64,
-            Data::File(path) => path.metadata().map_or(u64::MAX, |status| status.len()),
-        },
-        _ => u64::MAX,
     }
 }

@@ -1,5 +1,6 @@
 //! A problem that is ready to be judged on. This is where a caller of the engine starts.
 
+mod estimate;
 mod machine;
 mod settings;
 mod time_limit;
@@ -15,7 +16,7 @@ pub use settings::{CheckSettings, Settings};
 use tumble_base::error::{Error, Result};
 use tumble_base::units;
 
-use self::time_limit::{Inference, infer_time_limit};
+use self::time_limit::{Effort, Inference, infer_time_limit};
 use crate::evaluate::Rules;
 use crate::event::{Event, Events};
 use crate::executor::Executor;
@@ -53,7 +54,12 @@ impl Session {
             events(Event::Warning(warning));
         }
         session.problem.require_no_obstacle()?;
-        session.resolve_time_limit(false, events).map(|_| session)
+        let effort = if settings.may_estimate {
+            Effort::Brief
+        } else {
+            Effort::Whole
+        };
+        session.resolve_time_limit(effort, events).map(|_| session)
     }
 
     /// Opens a session for checking the problem itself, even if no program can be judged on it.
@@ -66,7 +72,7 @@ impl Session {
     ) -> Result<(Self, Vec<Submission>)> {
         let mut session = Self::new(problem, executor, events);
         session.apply(settings, events)?;
-        let timed = session.resolve_time_limit(true, events)?;
+        let timed = session.resolve_time_limit(Effort::Afresh, events)?;
         Ok((session, timed))
     }
 
@@ -104,7 +110,16 @@ impl Session {
             .as_deref()
             .map(|name| languages.named(name))
             .transpose()?;
-        let at = |path: &Path| Program::at(path, chosen, languages);
+        let (own, options) = (&self.problem.own, Some(&self.problem.own.build));
+        let usual = own
+            .language
+            .as_deref()
+            .map(|name| languages.named(name))
+            .transpose()?;
+        let at = |path: &Path| {
+            let usual = usual.filter(|language| language.is_source(path));
+            Program::at(path, chosen.or(usual), languages, options)
+        };
         let mut programs = paths
             .iter()
             .map(|path| at(path))
@@ -118,7 +133,7 @@ impl Session {
             {
                 programs.push(at(only.as_ref())?);
             }
-            _ => programs.push(Program::command(command, chosen, languages)?),
+            _ => programs.push(Program::command(command, chosen, languages, options)?),
         }
         if programs.is_empty() {
             let advice =
@@ -129,6 +144,11 @@ impl Session {
         }
         if sanitize {
             programs.iter_mut().try_for_each(Program::sanitize)?;
+        } else if own.sanitize {
+            // A folder may hold programs in languages that have no sanitizers.
+            programs
+                .iter_mut()
+                .for_each(|program| drop(program.sanitize()));
         }
         Ok(programs)
     }
@@ -141,9 +161,9 @@ impl Session {
             .for_each(|remark| events(Event::Note(remark)));
         Self {
             rules: Rules::of(&problem),
+            helpers: Helpers::new(&problem.own.build),
             problem,
             executor,
-            helpers: Helpers::default(),
             language: None,
         }
     }
@@ -151,9 +171,12 @@ impl Session {
     fn apply(&mut self, settings: &Settings, events: Events) -> Result<()> {
         self.rules = settings.apply(&mut self.problem);
         self.language = settings.language.clone();
-        let factors = settings.time_factors.iter().map(|factor| &factor.0);
-        for name in factors.chain(&settings.language) {
+        let factors = self.problem.time_factors.iter().map(|factor| &factor.0);
+        for name in factors.chain(&self.problem.own.language) {
             self.executor.builder.languages.named(name)?;
+        }
+        if let Some(note) = self.problem.adopt_unanswered() {
+            events(Event::Note(&note));
         }
         self.build_checkers(events)?;
         let runner = self.runner(events);
@@ -190,7 +213,7 @@ impl Session {
         Ok(())
     }
 
-    fn resolve_time_limit(&mut self, afresh: bool, events: Events) -> Result<Vec<Submission>> {
+    fn resolve_time_limit(&mut self, effort: Effort, events: Events) -> Result<Vec<Submission>> {
         let problem = &self.problem;
         if !problem.timing.is_open || problem.report.obstacle.is_some() || problem.tests.is_empty()
         {
@@ -206,7 +229,8 @@ impl Session {
             limit,
             timed,
             left_out,
-        } = infer_time_limit(self.runner(&labelled), afresh)?;
+            is_estimate,
+        } = infer_time_limit(self.runner(&labelled), effort)?;
         let (limit, reason) = match limit {
             Some((limit, slowest)) => (
                 limit,
@@ -225,11 +249,19 @@ impl Session {
                 "since no accepted submission gives a time to infer one from".into(),
             ),
         };
-        events(Event::Note(&format!(
-            "the time limit of {} is {}, {reason}; --time-limit sets another",
-            problem.place(),
-            units::time(limit)
-        )));
+        let (place, shown) = (problem.place(), units::time(limit));
+        if is_estimate {
+            let doubt = format!(
+                "the time limit of {place}: {shown} is a guess from its largest tests, and may be too low; \
+                 `judge verify` infers it in full and remembers it, and --time-limit sets another"
+            );
+            events(Event::Warning(&format!("not checked: {doubt}")));
+            self.problem.report.unchecked.push(doubt);
+        } else {
+            events(Event::Note(&format!(
+                "the time limit of {place} is {shown}, {reason}; --time-limit sets another"
+            )));
+        }
         (
             self.problem.limits.cpu,
             self.rules.limits.cpu,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::evaluate::{DEFAULT_TASKS, Rules};
+use crate::evaluate::Rules;
 use crate::problem::{CheckerChoice, Helper, Problem, Protocol};
 
 #[derive(Clone, Default)]
@@ -20,6 +20,8 @@ pub struct Settings {
     pub reads: Option<PathBuf>,
     pub writes: Option<PathBuf>,
     pub check: CheckSettings,
+    /// A time limit that would take long to infer is estimated instead.
+    pub may_estimate: bool,
 }
 
 #[derive(Clone, Default)]
@@ -41,11 +43,10 @@ impl Settings {
         problem.timing.is_open &= self.time_limit.is_none();
         problem.reads = self.reads.clone().or(problem.reads.take());
         problem.writes = self.writes.clone().or(problem.writes.take());
-        Rules {
-            tasks: self.process_limit.unwrap_or(DEFAULT_TASKS),
-            time_factors: self.time_factors.clone(),
-            ..Rules::of(problem)
-        }
+        problem.process_limit = self.process_limit.or(problem.process_limit);
+        problem.time_factors.extend_from_slice(&self.time_factors);
+        problem.own.language = self.language.clone().or(problem.own.language.take());
+        Rules::of(problem)
     }
 }
 

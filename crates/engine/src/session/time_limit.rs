@@ -1,5 +1,6 @@
 //! Infers a package's time limit from its example submissions.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use tumble_base::blob::Data;
@@ -7,7 +8,8 @@ use tumble_base::cache::Key;
 use tumble_base::error::Result;
 use tumble_base::text::escape_path;
 
-use crate::problem::Expectation;
+use super::estimate::estimate;
+use crate::problem::{Expectation, Problem};
 use crate::results::Submission;
 use crate::run::examples::{judge_each, load};
 use crate::runner::ProblemRunner;
@@ -15,6 +17,16 @@ use crate::verdict::Verdict;
 
 /// A correct solution that takes longer than this is assumed to hang.
 const LONGEST_MEASURED: Duration = Duration::from_secs(40);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// The examples run for only a few seconds, unless the cache has a limit.
+    Brief,
+    Whole,
+    /// The cache is ignored.
+    Afresh,
+}
+
 #[derive(Default)]
 pub struct Inference {
     /// The limit and the name of the slowest example, or `None` if no example gave a time.
@@ -23,10 +35,12 @@ pub struct Inference {
     pub timed: Vec<Submission>,
     /// The examples that should count, but cannot be run here.
     pub left_out: Vec<String>,
+    /// Only some of the runs were made, so the true limit may be higher.
+    pub is_estimate: bool,
 }
 
-/// The result is cached until the examples, tests or toolchains change. `afresh` ignores the cache.
-pub fn infer_time_limit(runner: ProblemRunner, afresh: bool) -> Result<Inference> {
+/// The result is cached until the examples, tests or toolchains change.
+pub fn infer_time_limit(runner: ProblemRunner, effort: Effort) -> Result<Inference> {
     let (problem, cache) = (runner.problem, &runner.executor.builder.cache);
     let sets_limit = |expectation: &Expectation| {
         expectation
@@ -65,34 +79,48 @@ pub fn infer_time_limit(runner: ProblemRunner, afresh: bool) -> Result<Inference
     let remembered = cache
         .note(&key)
         .and_then(|note| serde_json::from_slice(&note).ok());
-    if let Some(limit) = remembered.filter(|_| !afresh) {
+    if let Some(limit) = remembered.filter(|_| effort != Effort::Afresh) {
         return Ok(Inference {
             limit,
-            timed: Vec::new(),
             left_out,
+            ..Inference::default()
+        });
+    }
+    let counted: Vec<_> = examples
+        .iter()
+        .map(|(program, expectation)| (program, timed_tests(problem, expectation)))
+        .collect();
+    if effort == Effort::Brief {
+        let key = key.with("estimate");
+        let remembered = cache
+            .note(&key)
+            .and_then(|note| serde_json::from_slice(&note).ok());
+        let (slowest, is_estimate) = remembered.map_or_else(|| estimate(runner, &counted), Ok)?;
+        cache.set_note(
+            &key,
+            &serde_json::to_vec(&(&slowest, is_estimate)).unwrap_or_default(),
+        )?;
+        let limit = slowest.map(|(needs, name)| (problem.timing.limit_for(needs), name));
+        return Ok(Inference {
+            limit,
+            left_out,
+            is_estimate,
+            timed: Vec::new(),
         });
     }
 
     let (mut timed, mut slowest) = (Vec::new(), None);
     judge_each(runner, &examples, |position, submission, _| {
-        let clauses = examples[position]
+        let ended = counted[position]
             .1
-            .clauses
             .iter()
-            .filter(|clause| clause.sets_time_limit);
-        let tests = clauses.flat_map(|clause| {
-            clause.scope.as_ref().map_or_else(
-                || (0..problem.tests.len()).collect(),
-                |scope| scope.tests.clone(),
-            )
-        });
-        let tests = tests.filter(|at| !problem.tests[*at].is_hardened);
-        let ended = tests.map(|at| &submission.tests[at]).filter(|test| {
-            !matches!(
-                test.verdict,
-                Verdict::Skipped | Verdict::TimeLimitExceeded | Verdict::JudgeError
-            )
-        });
+            .map(|at| &submission.tests[*at])
+            .filter(|test| {
+                !matches!(
+                    test.verdict,
+                    Verdict::Skipped | Verdict::TimeLimitExceeded | Verdict::JudgeError
+                )
+            });
         let needs = ended
             .map(|test| {
                 test.cpu
@@ -113,5 +141,21 @@ pub fn infer_time_limit(runner: ProblemRunner, afresh: bool) -> Result<Inference
         limit,
         timed,
         left_out,
+        is_estimate: false,
     })
+}
+
+/// The tests on which an example's time counts.
+fn timed_tests(problem: &Problem, expectation: &Expectation) -> BTreeSet<usize> {
+    let clauses = expectation
+        .clauses
+        .iter()
+        .filter(|clause| clause.sets_time_limit);
+    let tests = clauses.flat_map(|clause| {
+        clause.scope.as_ref().map_or_else(
+            || (0..problem.tests.len()).collect(),
+            |scope| scope.tests.clone(),
+        )
+    });
+    tests.filter(|at| !problem.tests[*at].is_hardened).collect()
 }

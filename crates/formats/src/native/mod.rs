@@ -14,27 +14,52 @@ use tumble_base::text::{escape, quote};
 use tumble_base::toml_file;
 use tumble_base::units;
 use tumble_engine::problem::{
-    CheckerChoice, Clause, Example, Expectation, Group, Helper, InputSpec, NamedModel, Problem,
-    Recipe, RunPolicy, Test, scratch_file_name,
+    CheckerChoice, Clause, Example, Expectation, Group, Helper, InputSpec, MOST_TASKS, NamedModel,
+    OwnPrograms, Problem, Recipe, RunPolicy, Test, scratch_file_name, time_factor,
 };
+use tumble_engine::program::{BuildOptions, Macros, macro_definition};
 use tumble_engine::verdict::Verdict;
 use tumble_problems::BUNDLED;
 
 use self::loader::Loader;
 use self::settings::{GroupSettings, ProblemSettings, value_text};
+use super::contest::plain_name;
 use super::markers::SETTINGS_FILE;
 use super::testcases::TESTCASES;
 use super::tree::Tree;
 use super::{hardened, manifest, multiple_problems, pairs};
 
-/// Reads `problem.toml`, and returns the files that its groups use.
-pub fn load<'t>(problem: &mut Problem, tree: &'t Tree) -> Result<HashSet<&'t str>> {
+fn read(tree: &Tree) -> Result<(String, ProblemSettings)> {
     let place = tree.place(SETTINGS_FILE);
     let text = tree
         .get(SETTINGS_FILE)
         .map(|data| toml_file::read(&place, data));
-    let text = &text.transpose()?.unwrap_or_default();
-    let mut settings: ProblemSettings = toml_file::parse(&place, text)?;
+    let text = text.transpose()?.unwrap_or_default();
+    let settings = toml_file::parse(&place, &text)?;
+    Ok((text, settings))
+}
+
+/// Lists the file's `[problem.NAME]` tables. Returns `None` if it defines a single problem.
+pub fn declared_problems(tree: &Tree) -> Result<Option<Vec<String>>> {
+    let (_, settings) = read(tree)?;
+    Ok((settings.name.is_none() && settings.group.is_empty())
+        .then(|| settings.problem.into_keys().collect()))
+}
+
+/// Reads `problem.toml`, and returns the files that its groups use.
+pub fn load<'t>(problem: &mut Problem, tree: &'t Tree) -> Result<HashSet<&'t str>> {
+    let (text, mut settings) = read(tree)?;
+    let (text, tables) = (&text, std::mem::take(&mut settings.problem));
+    if problem.member.is_none() && !tables.is_empty() {
+        problem.report.unchecked.push(format!(
+            "the [problem.NAME] tables of {}, which apply only to a source of that name, in a file without a `name`",
+            tree.place(SETTINGS_FILE)
+        ));
+    }
+    let own = tables
+        .into_iter()
+        .filter(|table| Some(plain_name(&table.0)) == problem.member);
+    own.for_each(|table| settings.overlay(table.1));
     let mut loader = Loader {
         problem,
         tree,
@@ -42,6 +67,7 @@ pub fn load<'t>(problem: &mut Problem, tree: &'t Tree) -> Result<HashSet<&'t str
         claimed: HashSet::new(),
     };
     loader.read_rules(&settings)?;
+    loader.read_own_programs(&settings)?;
     loader.read_parts(&settings)?;
     loader.add_samples()?;
     if let Some(reference) = settings
@@ -86,9 +112,61 @@ impl Loader<'_, '_> {
         })?;
         self.problem.policy.passes = passes.unwrap_or(1);
         self.problem.limits.replace(cpu, memory, output);
-        self.problem.title = settings.name.clone();
-        self.problem.checker.ignore_case = settings.ignore_case;
-        self.problem.exact_bytes = settings.exact_bytes;
+        self.problem.process_limit = self.key(
+            "process_limit",
+            &settings.process_limit,
+            |limit| match limit {
+                1..=MOST_TASKS => Ok(*limit),
+                _ => Err(format!("it must be from 1 to {MOST_TASKS}")),
+            },
+        )?;
+        for (language, factor) in &settings.time_factor {
+            let factor = time_factor(*factor.get_ref())
+                .map_err(|cause| self.error(factor, "time_factor", cause))?;
+            self.problem.time_factors.push((language.clone(), factor));
+        }
+        self.problem.title = settings.name.clone().unwrap_or(self.problem.id.clone());
+        self.problem.checker.ignore_case = settings.ignore_case.unwrap_or_default();
+        self.problem.exact_bytes = settings.exact_bytes.unwrap_or_default();
+        Ok(())
+    }
+
+    fn read_own_programs(&mut self, settings: &ProblemSettings) -> Result<()> {
+        let folder = |name: &Spanned<String>| match self.folder().join(name.get_ref()) {
+            folder if folder.is_dir() => Ok(folder),
+            _ => Err(self.error(
+                name,
+                "include",
+                format!(
+                    "there is no folder {}; paths start at this file's folder",
+                    quote(name.get_ref())
+                ),
+            )),
+        };
+        let definition = |text: &Spanned<String>| {
+            macro_definition(text.get_ref()).map_err(|cause| self.error(text, "define", cause))
+        };
+        self.problem.own = OwnPrograms {
+            build: BuildOptions {
+                include: settings
+                    .include
+                    .iter()
+                    .flatten()
+                    .map(folder)
+                    .collect::<Result<_>>()?,
+                macros: Macros {
+                    defined: settings
+                        .define
+                        .iter()
+                        .flatten()
+                        .map(definition)
+                        .collect::<Result<_>>()?,
+                    is_local: settings.local.unwrap_or_default(),
+                },
+            },
+            language: settings.language.clone(),
+            sanitize: settings.sanitize.unwrap_or_default(),
+        };
         Ok(())
     }
 
@@ -122,7 +200,7 @@ impl Loader<'_, '_> {
                 &settings.interactor,
                 helper,
             )?),
-            protocol: settings.checker_protocol,
+            protocol: settings.checker_protocol.unwrap_or_default(),
         };
         if let Some(choice) = checker {
             self.problem.choose_checker(choice);
@@ -136,7 +214,8 @@ impl Loader<'_, '_> {
         let test = |sample: Test| {
             let recipe = sample
                 .stored
-                .map(|(input, answer)| Recipe::Fixed(input, Some(answer)));
+                .map(|(input, answer)| Recipe::Fixed(input, Some(answer)))
+                .or(sample.recipe);
             Test::new(sample.name.replacen("samples/", "sample/", 1), recipe, None)
         };
         let group = Group {

@@ -11,17 +11,22 @@ type OptionalString = Option<Spanned<String>>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemSettings {
-    pub name: String,
+    pub name: Option<String>,
     pub time_limit: Option<Spanned<Value>>,
     pub memory_limit: Option<Spanned<Value>>,
     pub output_limit: Option<Spanned<Value>>,
+    pub process_limit: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub time_factor: BTreeMap<String, Spanned<f64>>,
     pub checker: OptionalString,
-    #[serde(default)]
-    pub checker_protocol: Protocol,
-    #[serde(default)]
-    pub ignore_case: bool,
-    #[serde(default)]
-    pub exact_bytes: bool,
+    pub checker_protocol: Option<Protocol>,
+    pub ignore_case: Option<bool>,
+    pub exact_bytes: Option<bool>,
+    pub include: Option<Vec<Spanned<String>>>,
+    pub define: Option<Vec<Spanned<String>>>,
+    pub local: Option<bool>,
+    pub language: Option<String>,
+    pub sanitize: Option<bool>,
     pub reads: OptionalString,
     pub writes: OptionalString,
     pub model: OptionalString,
@@ -35,6 +40,49 @@ pub struct ProblemSettings {
     pub group: Vec<Spanned<GroupSettings>>,
     #[serde(default)]
     pub expect: BTreeMap<Spanned<String>, ExpectedScore>,
+    /// The settings of single problems, in a folder that holds several.
+    #[serde(default)]
+    pub problem: BTreeMap<String, ProblemSettings>,
+}
+
+impl ProblemSettings {
+    /// Replaces each key that `own` has.
+    pub fn overlay(&mut self, own: Self) {
+        macro_rules! take {
+            ($($key:ident),*) => {
+                let Self { $($key,)* time_factor, group, expect, problem: _ } = own;
+                $(self.$key = $key.or(self.$key.take());)*
+                self.time_factor.extend(time_factor);
+                self.group.extend(group);
+                self.expect.extend(expect);
+            };
+        }
+        take!(
+            name,
+            time_limit,
+            memory_limit,
+            output_limit,
+            process_limit,
+            checker,
+            checker_protocol,
+            ignore_case,
+            exact_bytes,
+            include,
+            define,
+            local,
+            language,
+            sanitize,
+            reads,
+            writes,
+            model,
+            spec,
+            generator,
+            validator,
+            reference,
+            interactor,
+            passes
+        );
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -1,6 +1,6 @@
 //! What loading gives for each format: tests and their order, limits, notes and errors. The tests
 //! that also run programs are in `judge/tests/judge/`.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod fixture;
 mod icpc;

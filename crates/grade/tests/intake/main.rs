@@ -1,5 +1,5 @@
 //! Who is matched to which file, as `judge grade --dry-run` shows it. No test here starts a process.
-#![cfg(target_os = "linux")]
+#![cfg(unix)]
 
 mod folder;
 mod identities;

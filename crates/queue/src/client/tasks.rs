@@ -206,6 +206,7 @@ impl RequestBuilder {
                 .transpose()?,
             insists_on_transcript: job.insists_on_transcript,
             wants_evidence: job.wants_evidence,
+            shows_output: job.shows_output,
         })
     }
 

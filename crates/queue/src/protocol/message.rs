@@ -45,6 +45,7 @@ pub struct TestTask {
     pub interactor: Option<CheckerTask>,
     pub insists_on_transcript: bool,
     pub wants_evidence: bool,
+    pub shows_output: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -146,6 +147,7 @@ mod tests {
             interactor: Some(checker),
             insists_on_transcript: false,
             wants_evidence: true,
+            shows_output: false,
         };
         let run = Measurement {
             exit: Exit::Signal(9),

@@ -102,6 +102,7 @@ impl Execution<'_> {
         let job = Job {
             time_multiplier: test.time_multiplier,
             insists_on_transcript: test.insists_on_transcript,
+            shows_output: test.shows_output,
             ..Job::new(&program.runnable, &rules, files)
         };
         let Outcome {
@@ -118,7 +119,7 @@ impl Execution<'_> {
             .executor
             .judge(&job, &program.pace, 0, cancelled)
             .map_err(|error| JobError::classify(error, language, self.worker.executor))?;
-        let evidence = match evidence.filter(|_| test.wants_evidence) {
+        let evidence = match evidence.filter(|_| test.wants_evidence || test.shows_output) {
             Some(evidence) => self.upload_evidence(&evidence, &program)?,
             None => None,
         };

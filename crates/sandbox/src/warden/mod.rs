@@ -19,7 +19,6 @@ mod seccomp;
 mod setup;
 mod shared_memory;
 mod spawn;
-mod stderr;
 mod tasks;
 mod tree;
 mod watch;
@@ -29,8 +28,9 @@ use std::os::fd::AsFd;
 
 use self::os_error::Step;
 use self::setup::Warden;
+use super::channel::Channel;
 use super::pin::CorePin;
-use super::protocol::{Channel, WARDEN_FLAG, WardenReply, WardenRequest};
+use super::protocol::{WARDEN_FLAG, WardenReply, WardenRequest};
 
 /// If this process was started as a warden, serves the judge and exits. Otherwise it resets the
 /// limits and signal actions that the judge inherited, as far as it can. No other thread may be

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{FileType, Mode, OFlags, fstat};
 
 use super::seccomp::keyed_syscall;
-use crate::protocol::MAX_FILES;
+use crate::walk::walk;
 
 /// A file or folder that is known to be inside a given folder. It is held by a descriptor, so a
 /// program cannot swap it for a symlink to something else.
@@ -81,29 +81,6 @@ fn allow(root: &Path, path: &Path, mode: u32, needed: u32) -> bool {
 
 fn set_mode(root: &Path, path: &Path, mode: u32) -> bool {
     matches!(ContainedFile::find(root, path, false), Ok(Some(file)) if file.set_mode(mode).is_ok())
-}
-
-/// Visits each folder before it is opened, which `walkdir` does not. Returns false if it stopped
-/// early because there are too many files.
-fn walk(root: &Path, mut visit: impl FnMut(&Path, &fs::Metadata)) -> bool {
-    let (mut pending, mut found) = (vec![root.to_owned()], 0);
-    while let Some(path) = pending.pop() {
-        let Ok(status) = path.symlink_metadata() else {
-            continue;
-        };
-        visit(&path, &status);
-        if !status.is_dir() {
-            continue;
-        }
-        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-            found += 1;
-            if found > MAX_FILES {
-                return false;
-            }
-            pending.push(entry.path());
-        }
-    }
-    true
 }
 
 /// Removes everything in `root`, whatever its permissions. Nested folders are first moved up to

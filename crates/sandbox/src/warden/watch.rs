@@ -14,10 +14,11 @@ use super::interval::{Headroom, USUAL_INTERVAL};
 use super::meter::{Meter, Reaped};
 use super::processes::{self, ProcessList};
 use super::setup::Warden;
+use super::shared_memory::memory_file;
 use super::spawn::{self, Started};
-use super::stderr::StderrCapture;
 use crate::pin::CorePin;
 use crate::protocol::Observations;
+use crate::stderr::StderrCapture;
 use crate::{Command, Exit, Measurement, RunLimits, Stop, Tier};
 
 /// Once a run has this little CPU time left, its threads must not be able to delay the warden.
@@ -79,7 +80,7 @@ pub fn run(
         meter: Meter::default(),
         last_sample: (Vec::new(), started_at),
         calls: SyscallHandler::new(limits, served_folder, warden.low_file_limit),
-        stderr: StderrCapture::default(),
+        stderr: StderrCapture::new(|| memory_file().map(File::from)),
     };
 
     let stop = run.wait(errors.as_fd(), judge, pin);

@@ -103,7 +103,7 @@ pub fn check_tests(runner: ProblemRunner, verification: &mut Verification) -> Re
         )),
         found => verification.warnings.extend(found),
     }
-    if all_made {
+    if all_made && !problem.is_subset {
         let reached = findings.iter().map(|found| &found.bounds_reached);
         (verification.warnings).extend(bounds::unreached(problem, reached));
         let answers = findings

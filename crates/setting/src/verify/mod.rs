@@ -40,7 +40,12 @@ pub fn verify(runner: ProblemRunner, timed: Vec<Submission>) -> Result<Verificat
         None => {
             checker::check(runner, &mut verification)?;
             examples::check(runner, timed, &mut verification)?;
-            timing::check(runner, &mut verification)?;
+            match problem.is_subset {
+                true => verification.not_checked.push(
+                    "the tests that --test leaves out, and so the scores, the time limit and that wrong examples fail".into(),
+                ),
+                false => timing::check(runner, &mut verification)?,
+            }
         }
     }
     Ok(verification)

@@ -1,7 +1,7 @@
 //! Shows one failure, shortened to fit the screen.
 
 use tumble_base::blob::Blob;
-use tumble_base::text::{clip, escape, escape_lines, escape_path};
+use tumble_base::text::{clip, escape, escape_lines, escape_path, shell_word};
 use tumble_compare::Difference;
 use tumble_engine::results::{Evidence, Failure};
 use tumble_engine::verdict::Verdict;
@@ -73,6 +73,9 @@ fn render(failure: &Failure, is_brief: bool) -> String {
     }
     if let Some(folder) = &failure.kept {
         text += &labelled("files", &escape_path(folder));
+    }
+    if let Some(script) = &failure.debugger {
+        text += &labelled("debug", &format!("bash {}", shell_word(script)));
     }
     text
 }

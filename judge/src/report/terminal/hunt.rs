@@ -91,7 +91,8 @@ pub fn hunt(hunt: &HuntResult, details: &HuntDetails) -> String {
         let used_by = |problem| format!("`judge run -p {}` uses it", shell_word(problem));
         let advice = match how_to_run {
             HowToRun::WithProblem(problem) => used_by(problem),
-            HowToRun::WithProblemAndFlags(problem) => used_by(problem) + ", and needs the same limits and checker",
+            HowToRun::WithKeptFlags(problem, keys, file) => format!("{}, and {} now has {}", used_by(problem), escape_path(file), keys.join(", ")),
+            HowToRun::WithProblemAndFlags(problem, keys) => format!("{}, and needs the same flags for {}", used_by(problem), keys.join(", ")),
             HowToRun::LacksPackage => {
                 "it lacks the package's limits and checker there, so use --save without a folder to keep it as a test".into()
             }

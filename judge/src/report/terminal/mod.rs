@@ -10,6 +10,7 @@ mod info;
 mod layout;
 mod progress;
 mod results;
+mod trials;
 
 pub use failure::comparison;
 pub use grading::{grading, matching};
@@ -19,3 +20,4 @@ pub use info::{doctor, list, pictures, statement};
 pub use layout::error;
 pub use progress::Progress;
 pub use results::{Detail, submission, verification};
+pub use trials::{lines, usage};

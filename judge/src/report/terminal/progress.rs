@@ -12,7 +12,7 @@ use tumble_engine::event::Event;
 use super::layout::{NOTABLE, available_width, paint};
 
 const TICK: Duration = Duration::from_millis(100);
-const BETWEEN_LOG_LINES: Duration = Duration::from_secs(10);
+const BETWEEN_LOG_LINES: Duration = Duration::from_secs(5);
 
 pub struct Progress {
     /// The progress line, which exists only if standard error is a terminal.

@@ -13,6 +13,7 @@ use super::layout::{
     BAD, BOLD, FAINT, GOOD, NOTABLE, TextBlock, available_width, badge, first_and_last_lines, flow,
     indented, labelled, pad, paint, style_of, table, wrapped,
 };
+use super::trials;
 
 const MOST_LISTED: usize = 10;
 const MOST_COMPILER_LINES: usize = 24;
@@ -28,6 +29,12 @@ pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String
     let mut text = wrapped(&headline(submission, tier));
     if let Some(shown) = &submission.failure {
         text += &failure(shown);
+    } else if submission
+        .trials
+        .last()
+        .is_some_and(|trial| trial.failure.is_some())
+    {
+        text += &trials::failed(&submission.trials);
     } else if submission.verdict == Verdict::CompileError {
         text += &flow([first_and_last_lines(
             &submission.message,
@@ -40,7 +47,7 @@ pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String
     } else {
         text += &indented(submission.message.lines().map(escape));
     }
-    if let Some(hint) = submission.hint {
+    if let Some(hint) = &submission.hint {
         text += &format!("\n{}", labelled("hint", hint));
     }
     if let Some(encoding) = &submission.assumed_encoding {
@@ -56,6 +63,12 @@ pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String
         .collect();
     if detail.every_test {
         text += &flow([list(submission.tests.iter())]);
+        for test in &submission.tests {
+            text += &flow(trials::standard_error(
+                &format!("standard error on {}", escape(&test.name)),
+                &test.stderr,
+            ));
+        }
     } else if failed.len() > 1 {
         let mut lines = list(failed.iter().copied().take(MOST_LISTED));
         if failed.len() > MOST_LISTED {
@@ -78,7 +91,7 @@ pub fn submission(submission: &Submission, tier: Tier, detail: Detail) -> String
         ];
         text += &flow([table(&groups.chain([total]).collect::<Vec<_>>())]);
     }
-    text
+    text + &trials::trials(&submission.trials)
 }
 
 fn points(score: &Score) -> String {
@@ -121,10 +134,22 @@ fn headline(submission: &Submission, tier: Tier) -> String {
             (what, test.cpu, test.memory_bytes)
         }
         None if verdict == Verdict::Accepted => {
-            let what = format!("{} passed", count(total, "test"));
+            let mut what = format!("{} passed", count(total, "test"));
+            if !submission.trials.is_empty() {
+                what += &format!(", and {} not checked", count(submission.trials.len(), "input"));
+            }
             (what, submission.most_cpu(), submission.most_memory())
         }
-        None => (verdict.in_words().into(), Default::default(), 0),
+        None => match submission.trials.last() {
+            Some(trial) if trial.failure.is_some() => {
+                let passed = if total > 0 { format!(", after {} passed", count(total, "test")) } else { String::new() };
+                (format!("{} on {}{passed}", verdict.in_words(), escape(&trial.name)), trial.cpu, trial.memory_bytes)
+            }
+            Some(_) if verdict == Verdict::Skipped => {
+                ("nothing was checked, since no input has an answer file, as 1.in would have in 1.ans".into(), Default::default(), 0)
+            }
+            _ => (verdict.in_words().into(), Default::default(), 0),
+        },
     };
     let usage = if memory > 0 {
         format!("{}, {}, ", time(cpu), size(memory))

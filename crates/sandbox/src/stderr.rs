@@ -2,19 +2,18 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::BorrowedFd;
 
-use super::shared_memory::memory_file;
-use crate::host::Ulimit;
+use rustix::process::{Resource, getrlimit};
 
 const KEPT_FROM_START: usize = 8 << 20;
 const KEPT_FROM_END: usize = 16 << 10;
 const LONGEST_NOTE: usize = 64;
 
-#[derive(Default)]
 pub struct StderrCapture {
+    create_file: fn() -> io::Result<File>,
     /// This is created when the first byte arrives. A file keeps the warden's own memory small.
     file: Option<File>,
     pub received: usize,
@@ -24,6 +23,16 @@ pub struct StderrCapture {
 }
 
 impl StderrCapture {
+    pub fn new(create_file: fn() -> io::Result<File>) -> Self {
+        Self {
+            create_file,
+            file: None,
+            received: 0,
+            kept: 0,
+            end: VecDeque::new(),
+        }
+    }
+
     /// Reads once from a non-blocking pipe, and returns the number of bytes read.
     pub fn read_from(&mut self, pipe: BorrowedFd) -> usize {
         let mut buffer = [MaybeUninit::uninit(); 64 << 10];
@@ -31,9 +40,9 @@ impl StderrCapture {
             return 0;
         };
         if self.received == 0 {
-            self.file = memory_file().ok().map(File::from);
+            self.file = (self.create_file)().ok();
             // Writing past the machine's limit on the size of files would end the warden.
-            let most = Ulimit::FileSize.below(u64::MAX).unwrap_or(u64::MAX) as usize;
+            let most = getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX) as usize;
             self.file.take_if(|_| most < KEPT_FROM_END + LONGEST_NOTE);
             self.kept = KEPT_FROM_START.min(most.saturating_sub(KEPT_FROM_END + LONGEST_NOTE));
         }
