@@ -218,7 +218,14 @@ fn a_failure_marks_the_token_and_keeps_the_files() {
         .never_says("13 │")
         .says("standard error\n  trace");
     let ran = ran.says("  4 │ 4 5 6    4 │ 4 50 6\n        ^            ^^\n");
-    let kept = ran.stdout.split("files: ").nth(1).unwrap().trim();
+    let kept = ran
+        .stdout
+        .split("files: ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
     assert_eq!(
         place.read(format!("{kept}/input.txt")),
         "the input\n".repeat(100)

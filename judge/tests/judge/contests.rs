@@ -77,7 +77,7 @@ fn a_saved_failure_and_its_flags_stay_with_their_problem() {
         .says("problem.toml now has checker");
     assert_eq!(
         place.read("problem.toml"),
-        "# Mine.\nlocal = true\n\n[problem.a]\nchecker = \"float:0.5\"\n"
+        "# Mine.\nlocal = true\n\n[problem.a]\nchecker = \"float:5e-1\"\n"
     );
     place
         .judge("run a_wrong.c")

@@ -150,6 +150,25 @@ fn task(name: &str, batch_size: usize) -> Value {
 }
 
 #[test]
+fn each_received_problem_starts_from_the_users_template() {
+    let place = Place::new();
+    place
+        .write_c(".config/tumble/template.c", SUM)
+        .write("other.py", "# Mine.\n");
+    for arguments in ["usual", "chosen --template other.py"] {
+        let (mut judge, address) = listen(&place, arguments);
+        assert_eq!(post(&address, "", &task("Add", 1).to_string()), "200");
+        assert!(judge.0.wait().unwrap().success());
+    }
+    place
+        .judge("run usual/main.c")
+        .exits(0)
+        .says("2 tests passed");
+    assert_eq!(place.list("chosen"), ["main.py", "problem.toml", "samples", "statement.md"]);
+    assert_eq!(place.read("chosen/main.py"), "# Mine.\n");
+}
+
+#[test]
 fn a_pattern_for_the_input_file_becomes_a_name() {
     let with_files = r#"int main(void) { int a, b; fscanf(fopen("add_input.txt", "r"), "%d %d", &a, &b); fprintf(fopen("add_output.txt", "w"), "%d", a + b); }"#;
     for (pattern, program) in [("add_.*input[.]txt", with_files), ("(a|b)+", SUM)] {

@@ -98,7 +98,7 @@ fn a_zip_that_is_no_problem_says_what_it_is() {
         .exits(2)
         .says("holds whole problems");
     zipped(&[("x/1.in", "")])
-        .judge("run a.c -p p.zip")
+        .judge("verify -p p.zip")
         .exits(2)
         .says("p.zip/1.in has no answer file");
     let place = zipped(&[("1.in", "1"), ("1.out", "1"), ("config.yaml", "time: 1s")]);

@@ -71,19 +71,34 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
             None => format!("it wrote the file {name}; --writes {name} would judge that"),
         });
     }
-    let last_byte = evidence
-        .input
-        .read(evidence.input.len().saturating_sub(1), 1);
-    if last_byte.is_ok_and(|last| last != b"\n" && !last.is_empty())
-        && !rules.is_dialogue()
-        && hints.is_empty()
-    {
-        hints.push("the input's last line has no line break, and some ways of reading lines lose or cut such a line".into());
-    }
     let answer = evidence.answer.as_ref().filter(|_| !output.is_empty());
     if let Some((difference, answer)) = evidence.difference.zip(answer) {
         let hint = tumble_compare::hint(checker, answer, output, difference);
         hints.extend(hint.ok().flatten());
+    }
+    let last_byte = evidence
+        .input
+        .read(evidence.input.len().saturating_sub(1), 1);
+    let reads_lines = || {
+        let signs = [
+            "while read",
+            "IFS=",
+            "fgets",
+            "[:-1]",
+            "feof(",
+            ".eof(",
+            "= '\\n'",
+            "chop",
+        ];
+        let mut texts = context.program.own_texts();
+        texts.any(|(_, text)| signs.iter().any(|sign| mentions(&text, sign)))
+    };
+    if last_byte.is_ok_and(|last| last != b"\n" && !last.is_empty())
+        && !rules.is_dialogue()
+        && hints.is_empty()
+        && reads_lines()
+    {
+        hints.push("the input's last line has no line break, and some ways of reading lines lose or cut such a line".into());
     }
     if context.program.uses_windows_format() {
         hints.push("`%I64d` works only on Windows, and takes 32 bits here; write `%lld`".into());

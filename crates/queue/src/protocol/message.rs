@@ -214,7 +214,7 @@ mod tests {
                 crate::protocol::keys::PROTOCOL_VERSION,
                 &blake3::hash(&bytes).to_hex()[..8]
             ),
-            (2, "f8fbdd31"),
+            (3, "deb4d0fd"),
             "a changed message needs a new version"
         );
         assert_eq!(
