@@ -29,7 +29,7 @@ fn commands(place: &Place, text: &str) -> usize {
         if let Some(command) = line.strip_prefix("$ ") {
             let ran = Ran::of(place.start("sh").args(["-c", command]));
             assert!(matches!(ran.code, Some(0 | 1)), "{command}: {ran:#?}");
-            printed = ran.stdout;
+            printed = ran.stdout + &ran.stderr;
             continue;
         }
         let matches = |actual: &str| {

@@ -36,6 +36,8 @@ fn c() {
             assert(!mkfifo("pipe", 0600) && !posix_fallocate(open("g", O_CREAT | O_RDWR, 0600), 0, 9999));
             cpu_set_t cores;
             assert(!sched_getaffinity(0, sizeof cores, &cores) && !pthread_setaffinity_np(pthread_self(), sizeof cores, &cores));
+            struct sched_param none = {0};
+            assert(!pthread_setschedparam(pthread_self(), SCHED_OTHER, &none) && sched_setscheduler(0, SCHED_IDLE, &none));
             assert(!setpriority(PRIO_PROCESS, 0, 19) && !system("true"));
             puts("ok");
         }"#;

@@ -164,7 +164,10 @@ fn each_received_problem_starts_from_the_users_template() {
         .judge("run usual/main.c")
         .exits(0)
         .says("2 tests passed");
-    assert_eq!(place.list("chosen"), ["main.py", "problem.toml", "samples", "statement.md"]);
+    assert_eq!(
+        place.list("chosen"),
+        ["main.py", "problem.toml", "samples", "statement.md"]
+    );
     assert_eq!(place.read("chosen/main.py"), "# Mine.\n");
 }
 

@@ -83,7 +83,6 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
         let signs = [
             "while read",
             "IFS=",
-            "fgets",
             "[:-1]",
             "feof(",
             ".eof(",

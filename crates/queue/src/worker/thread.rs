@@ -17,6 +17,8 @@ use crate::protocol::{Connection, QueueError, keys};
 
 /// How long an idle worker waits for a job before it looks for new kinds of job.
 const IDLE_WAIT: Duration = Duration::from_millis(250);
+/// How much later than a program the worker may notice a signal that was sent to both.
+const SIGNAL_DELAY: Duration = Duration::from_millis(300);
 
 /// One of a worker's threads. It runs one job at a time.
 pub struct WorkerThread<'a> {
@@ -158,6 +160,9 @@ impl<'a> WorkerThread<'a> {
             _ => None,
         };
         // A service manager signals every process of the worker, programs and compilers included.
+        if matches!(&answer, Some(JobResult::Judged(_, run)) if run.message.contains("SIGTERM")) {
+            std::thread::sleep(SIGNAL_DELAY);
+        }
         let answer = answer.filter(|answer| !(worker.is_ending() && may_be_from_signal(answer)));
         if matches!(
             answer,

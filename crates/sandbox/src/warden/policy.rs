@@ -196,14 +196,12 @@ pub fn rules(features: &Features, key: u64) -> Vec<Rule> {
     // A program that lowers its own priority would only make the judge wait.
     let itself = [ArgTest::equals(0, PRIO_PROCESS), ArgTest::equals(1, 0)];
     rules.push(keyed(SYS_setpriority, Refuse(EPERM)).when(itself, Refuse(0)));
+    // Mono gives each thread the policy that it has already, and prints a warning if that fails.
+    let ordinary = [ArgTest::equals(1, SCHED_OTHER)];
+    rules.push(keyed(SYS_sched_setscheduler, Refuse(EPERM)).when(ordinary, Refuse(0)));
     let only_asks = [ArgTest::equals(0, u32::MAX)];
     rules.push(Rule::new(SYS_personality, Refuse(EPERM)).when(only_asks, Allow));
-    let privileged = [
-        SYS_mount,
-        SYS_umount2,
-        SYS_sched_setscheduler,
-        SYS_sched_setparam,
-    ];
+    let privileged = [SYS_mount, SYS_umount2, SYS_sched_setparam];
     rules.extend(privileged.map(|call| keyed(call, Refuse(EPERM))));
 
     for &call in HARMLESS.iter().chain(legacy::HARMLESS) {

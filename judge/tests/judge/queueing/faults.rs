@@ -174,8 +174,9 @@ fn a_sigterm_that_also_reaches_the_program_is_not_its_crash() {
     let lab = Lab::with_tests(&[2000]);
     let (leaving, client) = (lab.worker("leaving"), lab.client(RUN));
     let program = lab.wait_for_long_job(&leaving);
-    leaving.signal(Signal::TERM);
+    // The harder order: the program may be dead before the worker has its signal.
     rustix::process::kill_process(program, Signal::TERM).unwrap();
+    leaving.signal(Signal::TERM);
     leaving.finish().exits(0);
     let _heir = lab.worker("heir");
     assert_eq!(workers_of(&client.finish().exits(0).json()), ["heir"]);
