@@ -79,6 +79,9 @@ fn a_library_is_found_by_a_flag_a_variable_or_problem_toml() {
         format!("/usr/include:{}", place.path("vendor").display()),
     );
     place.expect("AC", "a.c");
+    place
+        .write("vendor/lib/all", "/* No directive. */ enum { THREE = 3 };")
+        .expect("AC", "a.c");
 }
 
 #[test]
@@ -88,6 +91,7 @@ fn no_test_or_other_file_can_be_included() {
         place
             .write_test("1", "1 2\n", "3\n")
             .write("03", "3\n")
+            .write("04", "int\n")
             .write("three.txt", "3\n");
         symlink("tests/1.ans", place.path("answer.h")).unwrap();
         for name in [
@@ -95,6 +99,7 @@ fn no_test_or_other_file_can_be_included() {
             "<1.ans>",
             "\"answer.h\"",
             "\"03\"",
+            "\"04\"",
             "\"three.txt\"",
         ] {
             place.write_c(

@@ -22,7 +22,12 @@ const EXTENSIONS: [&str; 15] = [
     "c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc",
     "tpp",
 ];
-/// A header without an extension must have a directive within this many bytes.
+#[rustfmt::skip]
+const DECLARATION_STARTS: [&str; 20] = [
+    "auto", "bool", "char", "class", "const", "constexpr", "double", "enum", "extern", "inline", "int",
+    "long", "namespace", "static", "struct", "template", "typedef", "unsigned", "using", "void",
+];
+/// A header without an extension must have its first code within this many bytes.
 const LONGEST_OPENING_COMMENT: usize = 16 << 10;
 
 struct HeaderSearch<'a> {
@@ -157,7 +162,7 @@ impl HeaderSearch<'_> {
                         .iter()
                         .any(|known| own.eq_ignore_ascii_case(known))
             }
-            None => starts_with_directive(real),
+            None => starts_as_code(real),
         }
     }
 
@@ -182,7 +187,7 @@ impl HeaderSearch<'_> {
 }
 
 /// Libraries such as AtCoder's have headers without an extension, but so do some tests.
-fn starts_with_directive(path: &Path) -> bool {
+fn starts_as_code(path: &Path) -> bool {
     let blob = Data::File(path.into()).open(tumble_base::blob::Cleaning::Encoding);
     let start = blob
         .ok()
@@ -196,11 +201,14 @@ fn starts_with_directive(path: &Path) -> bool {
     let is_hidden = path
         .file_name()
         .is_some_and(|name| name.as_bytes().starts_with(b"."));
-    !is_hidden
-        && matches!(
-            word,
-            Some("include" | "ifndef" | "ifdef" | "if" | "pragma" | "define")
-        )
+    let is_directive = matches!(
+        word,
+        Some("include" | "ifndef" | "ifdef" | "if" | "pragma" | "define")
+    );
+    let first_word = code.trim_start().split([' ', '\t', '\n', '<']).next();
+    let is_declaration =
+        first_word.is_some_and(|word| DECLARATION_STARTS.contains(&word)) && code.contains(';');
+    !is_hidden && (is_directive || is_declaration)
 }
 
 /// Where the compiler would look among the copies, if that is within their folder.

@@ -54,7 +54,7 @@ pub struct Program {
 }
 
 enum ProgramKind {
-    Source(Sources),
+    Source(Box<Sources>),
     Command(Box<command::Resolved>),
 }
 
@@ -82,10 +82,10 @@ impl Program {
                         .map(|name| (name.clone(), path.join(name)));
                     sources.apply(files.collect(), options)?;
                 }
-                ProgramKind::Source(sources)
+                ProgramKind::Source(sources.into())
             }
             Some(language) if !is_built => {
-                ProgramKind::Source(Sources::of_file(path, language.clone(), options)?)
+                ProgramKind::Source(Sources::of_file(path, language.clone(), options)?.into())
             }
             _ if is_built || toolchain::is_executable(path) => {
                 let words = [Path::new(".").join(path).into()];
@@ -110,7 +110,7 @@ impl Program {
             .or(sources.main);
         Ok(Self {
             name: folder.to_string_lossy().into_owned(),
-            kind: ProgramKind::Source(sources.requiring_entry_point(folder)?),
+            kind: ProgramKind::Source(sources.requiring_entry_point(folder)?.into()),
         })
     }
 
@@ -141,7 +141,7 @@ impl Program {
     ) -> Result<Self> {
         Ok(Self {
             name: bundle.path.to_string_lossy().into_owned(),
-            kind: ProgramKind::Source(bundle.sources(languages, has_pypy, options)?),
+            kind: ProgramKind::Source(bundle.sources(languages, has_pypy, options)?.into()),
         })
     }
 
@@ -176,7 +176,7 @@ impl Program {
         sources.assumed_encoding?;
         Some(Self {
             name: self.name.clone(),
-            kind: ProgramKind::Source(sources.in_encoding_of(tests())?),
+            kind: ProgramKind::Source(sources.in_encoding_of(tests())?.into()),
         })
     }
 
@@ -184,7 +184,7 @@ impl Program {
     pub fn unpack(bytes: &[u8], languages: &Languages) -> Result<Self> {
         Ok(Self {
             name: "a job's program".into(),
-            kind: ProgramKind::Source(Sources::unpack(bytes, languages)?),
+            kind: ProgramKind::Source(Sources::unpack(bytes, languages)?.into()),
         })
     }
 
