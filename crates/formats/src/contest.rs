@@ -32,6 +32,8 @@ pub struct Contest {
 pub enum Membership {
     /// The folder is taken as one problem.
     Whole,
+    /// The same, but the problem has a letter, so others are likely to join it.
+    First(String),
     Of(String),
     /// The folder holds several problems, and the source's is not among them.
     Unknown,
@@ -71,15 +73,36 @@ impl Contest {
                 pairs::test_name(&file).and_then(|test| contest.owner(&test))
             {
                 contest.has_series |= is_numbered;
-                contest.problems.insert(owner.clone());
                 contest.owners.insert(file, owner);
             }
         }
+        contest.separate_versions();
+        contest.problems.extend(contest.owners.values().cloned());
         Ok(contest)
+    }
+
+    /// `c1.in` and `c2.in` are two tests of C, unless each has a source of its name and C has none.
+    fn separate_versions(&mut self) {
+        let version = |file: &str| {
+            let name = plain_name(pairs::test_name(file)?.rsplit('/').next()?);
+            (is_letter(&name) && self.sources.contains(&name)).then_some(name)
+        };
+        let series: BTreeSet<String> = (self.owners.iter())
+            .filter(|(file, owner)| self.sources.contains(*owner) || version(file).is_none())
+            .map(|(_, owner)| owner.clone())
+            .collect();
+        for (file, owner) in self.owners.iter_mut().filter(|one| !series.contains(one.1)) {
+            *owner = version(file).unwrap_or_default();
+        }
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &str> {
         self.problems.iter().map(String::as_str)
+    }
+
+    /// A name such as `big` or `a1-copy` more likely belongs to a stray test than to a problem.
+    pub fn is_plainly_problem(&self, name: &str) -> bool {
+        is_letter(name) || self.sources.contains(name)
     }
 
     pub fn owner_of(&self, file: &str) -> Option<&str> {
@@ -102,6 +125,10 @@ impl Contest {
         let has_letter = |letter| self.problems.iter().any(|name| name.contains(letter));
         let is_lettered = has_letters
             && (self.has_series && has_letter('a') && has_letter('b') || others_have_sources > 1);
+        let only = self.problems.first().filter(|_| self.problems.len() == 1);
+        if let Some(only) = only.filter(|only| is_letter(only) && self.sources.contains(*only)) {
+            return Membership::First(only.clone());
+        }
         match own {
             Some(own) if is_lettered || others_have_sources > 0 || self.declared.contains(&own) => {
                 Membership::Of(own)
@@ -167,7 +194,7 @@ impl Contest {
 
 /// The problems that a source may belong to, the likeliest first: `a2_slow.cpp` gives `a2-slow`, `a2`
 /// and `a`.
-fn names_of(source: &Path) -> Vec<String> {
+pub fn names_of(source: &Path) -> Vec<String> {
     let stem = words(&source.file_stem().unwrap_or_default().to_string_lossy());
     let mut names: Vec<String> = (1..=stem.len())
         .rev()
@@ -205,7 +232,7 @@ fn is_generic(word: &str) -> bool {
 }
 
 /// Whether it is a name such as `a`, `c2` or `1900b`.
-fn is_letter(name: &str) -> bool {
+pub fn is_letter(name: &str) -> bool {
     matches!(
         name.trim_start_matches(|c: char| c.is_ascii_digit())
             .as_bytes(),
@@ -228,6 +255,7 @@ mod tests {
         for files in [
             "a.cpp a.in b.in c.in",
             "a.cpp a2.cpp b.cpp a1.in a2.in a3.in",
+            "a1.cpp a2.cpp a1.in a2.in a3.in",
             "tree.cpp tree1.in line1.in star1.in",
             "s.c s1.in t1.in",
             "1.cpp 2.cpp 1.in 2.in 1/1.in 2/1.in",
@@ -236,7 +264,10 @@ mod tests {
         ] {
             let files = Vec::from_iter(files.split(' ').map(String::from));
             assert!(
-                contest(&files).membership(files[0].as_ref()) == Membership::Whole,
+                matches!(
+                    contest(&files).membership(files[0].as_ref()),
+                    Membership::Whole | Membership::First(_)
+                ),
                 "{files:?}"
             );
         }

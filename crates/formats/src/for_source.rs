@@ -8,7 +8,7 @@ use tumble_base::text::{escape, escape_path, shell_word};
 use tumble_base::units::count;
 use tumble_engine::problem::Problem;
 
-use super::contest::{Contest, Membership, plain_name};
+use super::contest::{Contest, Membership, is_letter, names_of, plain_name};
 use super::multiple_problems::listed;
 use super::tree::Tree;
 use super::{editors, pairs};
@@ -17,7 +17,7 @@ use super::{editors, pairs};
 #[derive(PartialEq)]
 pub struct Share {
     membership: Membership,
-    editor_files: Vec<PathBuf>,
+    editor_files: Vec<(String, PathBuf)>,
 }
 
 pub struct Folder {
@@ -53,14 +53,15 @@ impl Folder {
             _ => self.editor_files.clone(),
         };
         let membership = self.contest.membership(&name);
-        let is_own = |stem: &str| {
-            source.file_stem() == Some(stem.as_ref())
-                || membership == Membership::Of(plain_name(stem))
-        };
+        let has_files = |name: &String| files.iter().any(|file| plain_name(&file.0) == *name);
+        let closest = names_of(source.file_name().unwrap_or_default().as_ref())
+            .into_iter()
+            .find(has_files);
+        let is_own =
+            |name: String| closest.as_ref() == Some(&name) || membership == Membership::Of(name);
         let editor_files = files
             .into_iter()
-            .filter(|file| is_own(&file.0))
-            .map(|file| file.1)
+            .filter(|file| is_own(plain_name(&file.0)))
             .collect();
         Share {
             membership,
@@ -74,16 +75,25 @@ impl Folder {
             membership,
             editor_files,
         } = self.share_of(source);
-        for file in &editor_files {
+        for (_, file) in &editor_files {
             editors::add_tests(problem, file)?;
         }
         let own = match membership {
             Membership::Of(own) => own,
-            // So a failure that is saved for this source stays apart from other sources.
+            // In these two cases nothing is left out, but what is saved stays apart from later problems.
             _ if !editor_files.is_empty() => {
-                problem.member = source
-                    .file_stem()
-                    .map(|stem| plain_name(&stem.to_string_lossy()));
+                problem.member = Some(plain_name(&editor_files[0].0));
+                return Ok(());
+            }
+            Membership::First(only) => {
+                let names = names_of(source.file_name().unwrap_or_default().as_ref());
+                if !names.contains(&only) && names.iter().any(|name| is_letter(name)) {
+                    problem.report.remarks.push(format!(
+                        "no test is named after {}, so it is judged on those of {only}",
+                        escape_path(source)
+                    ));
+                }
+                problem.member = Some(only);
                 return Ok(());
             }
             Membership::Unknown if !problem.is_subset => String::new(),
@@ -116,19 +126,23 @@ impl Folder {
                 shell_word(format!("{first}*"))
             )));
         }
-        if !left_out.is_empty() {
-            let mut names: Vec<String> = left_out
-                .iter()
-                .map(|(file, owner)| {
-                    owner.map_or(tree.place(file), |owner| format!("those of {owner}"))
-                })
-                .collect();
-            names.sort_by_key(|name| (!name.starts_with("those of "), name.clone()));
-            names.dedup();
+        let (of_others, strays): (Vec<_>, Vec<_>) = left_out.iter().partition(|one| {
+            one.1
+                .is_some_and(|owner| self.contest.is_plainly_problem(owner))
+        });
+        if !of_others.is_empty() {
+            let owners = BTreeSet::from_iter(of_others.iter().filter_map(|one| *one.1));
             problem.report.remarks.push(format!(
-                "{place} holds several problems, so {source} is judged without {}: {}; --test picks others",
-                count(left_out.len(), "test"),
-                listed(names)
+                "{place} holds several problems, so {source} is judged without {}: those of {}; `run --test` picks others",
+                count(of_others.len(), "test"),
+                listed(owners.into_iter().map(escape).collect())
+            ));
+        }
+        if !strays.is_empty() {
+            problem.report.unchecked.push(format!(
+                "{}: {place} holds several problems, and no source has that name; to judge {source} on such a test, move it into a folder named {}",
+                listed(strays.iter().map(|one| tree.place(one.0)).collect()),
+                escape(&own)
             ));
         }
         let answers: BTreeSet<&str> = left_out

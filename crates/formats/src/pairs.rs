@@ -264,7 +264,7 @@ fn parse_file_name(file: &str) -> Option<(std::ops::Range<usize>, Vec<String>, C
         }
         let rest = if rest == "p" { "" } else { rest };
         if rest.is_empty() || rest == ".txt" || numbered {
-            let extensions = ["ans", "out", "ou", "ok", "sol", "a"];
+            let extensions = ["ans", "out", "ou", "ok", "sol", "a", "exp", "expected"];
             let answers = extensions.map(|extension| format!("{stem}.{extension}{rest}"));
             let end = if numbered { stem.len() + 3 } else { file.len() };
             return Some((stem.len()..end, answers.into(), Certainty::Sure));

@@ -45,16 +45,31 @@ impl ProblemOption {
     }
 
     /// Loads the tests of one source. Without `-p`, a source in a problem's own folder is judged on that
-    /// problem if the current folder is not one.
+    /// problem if it is below the current folder, or if the current folder has no tests.
     pub fn load_for_source(&self, request: SourceRequest) -> Result<Problem> {
+        let load = |place| tumble_formats::load_for_source(place, request.clone(), &open_cache);
         let beside = (request.source.filter(|_| self.problem.is_none()))
             .and_then(tumble_formats::problem_beside);
-        let load = |place| tumble_formats::load_for_source(place, request.clone(), &open_cache);
-        match (load(self.path()), beside) {
-            (Ok(problem), _) if problem.require_tests().is_ok() => Ok(problem),
-            (_, Some(folder)) => load(folder),
-            (loaded, None) => loaded,
+        let Some(beside) = beside else {
+            return load(self.path());
+        };
+        let real = |path: &Path| path.canonicalize().unwrap_or_default();
+        let (own, current) = (real(beside), real(self.path()));
+        if own == current {
+            return load(self.path());
         }
+        let has_tests = |problem: &Problem| problem.require_tests().is_ok();
+        let here = || load(self.path()).ok().filter(has_tests);
+        if !own.starts_with(current) {
+            return here().map_or_else(|| load(beside), Ok);
+        }
+        let problem = load(beside)?;
+        Ok(
+            match has_tests(&problem) || !problem.unanswered.is_empty() {
+                true => problem,
+                false => here().unwrap_or(problem),
+            },
+        )
     }
 
     /// Whether all these sources would get the same tests.

@@ -241,6 +241,7 @@ impl HuntOptions {
             .transpose();
         let details = terminal::HuntDetails {
             program: &program.name,
+            path: self.command.is_empty().then(|| program.name.as_ref()),
             tier: context.tier(),
             case_noun: if problem.parts.model.is_some() {
                 "board"

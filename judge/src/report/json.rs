@@ -51,6 +51,7 @@ pub fn run(
     let mut more = json!({
         "time_limit": results[0].0.limits.cpu.as_secs_f64(),
         "not_checked": Vec::from_iter(reports().flat_map(|report| &report.unchecked)),
+        "notes": Vec::from_iter(reports().flat_map(|report| &report.remarks)),
         "warnings": Vec::from_iter(reports().flat_map(|report| &report.warnings)),
     });
     if let Some(seed) = seed {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::place::{ECHO, Place, SUM, each};
+use crate::place::{ECHO, Place, SUM, assert_mentions, each};
 
 /// Problem A adds two numbers, and B repeats its input.
 fn contest() -> Place {
@@ -104,6 +104,60 @@ fn a_source_in_a_problems_own_folder_needs_no_flag() {
             .write(format!("{folder}/samples/1.ans"), answer);
     }
     place.judge("run a-sum/main.c b-echo/main.c").exits(0);
+    place.write("old/1.in", "5 5\n").write("old/1.ans", "10\n");
+    assert_eq!(passed_tests(&place, "a-sum/main.c"), ["sample/1"]);
+}
+
+#[test]
+fn what_is_saved_for_the_first_problem_stays_with_it_when_others_come() {
+    let place = Place::new();
+    place
+        .write_c("a.c", &SUM.replace("a + b", "a == 5 ? 0 : a + b"))
+        .write_c("brute.c", SUM);
+    place.write("a1.in", "1 2\n").write("a1.expected", "3\n");
+    place.write("big.in", "9 9\n").write("big.out", "18\n");
+    place
+        .judge(
+            "stress a.c --reference brute.c --spec 'a: 1..9, b: 1..9' --checker float:0.5 --save",
+        )
+        .exits(1)
+        .says("`judge run a.c` uses it");
+    place
+        .judge("run brute.c")
+        .exits(0)
+        .says("3 tests passed")
+        .never_says("note:");
+    place
+        .write_c("b.c", ECHO)
+        .judge("run b.c")
+        .says("no test is named after b.c, so it is judged on those of a");
+
+    place.write("b1.in", "7\n").write("b1.out", "7.1\n");
+    place.judge("run b.c").exits(1).says("on test b1");
+    let result = place.judge("run a.c --json").exits(1).json();
+    assert!(tests_of(&result["submissions"][0])[1].contains("saved/a/failure-"));
+    assert_mentions(&result["notes"][0], "1 test: those of b");
+    assert_mentions(&result["not_checked"][0], "big.in");
+    for file in ["big.in", "big.out"] {
+        place.write(format!("a/{file}"), place.read(file));
+    }
+    assert!(
+        tests_of(&place.judge("run a.c --all --json").json()["submissions"][0])
+            .contains(&"a/big".into())
+    );
+}
+
+#[test]
+fn the_easy_and_hard_versions_of_a_problem_keep_their_own_tests() {
+    let place = Place::new();
+    place.write_c("c1.c", SUM).write_c("c2.c", ECHO);
+    for (name, answer) in [("c1", "3\n"), ("c1_2", "3\n"), ("c2", "1 2\n")] {
+        place
+            .write(format!("{name}.in"), "1 2\n")
+            .write(format!("{name}.out"), answer);
+    }
+    assert_eq!(passed_tests(&place, "c1.c"), ["c1", "c1_2"]);
+    assert_eq!(passed_tests(&place, "c2.c"), ["c2"]);
 }
 
 #[test]
@@ -187,6 +241,10 @@ fn the_tests_that_editors_keep_are_read() {
     );
     assert_eq!(result["submissions"][0]["unanswered"][0]["output"], "10\n");
     assert_eq!(passed_tests(&place, "b.c"), ["competitest/0"]);
+    assert_eq!(
+        passed_tests(place.write_c("a_v2.c", SUM), "a_v2.c"),
+        ["cph/1"]
+    );
     place
         .write("b.testcases", b"\x81\x00")
         .judge("run b.c")

@@ -336,6 +336,23 @@ fn ruby() {
             "puts Array.new(300) { 'x' * 2**20 }.size",
         ],
     );
+    let place = Place::new();
+    place.write_test("1", "1\n", "1\n").write("a.rb", "puts 4");
+    place.judge("run a.rb").exits(1).never_says("recursion");
+}
+
+#[test]
+#[ignore = "needs g++ 12 or later"]
+fn a_typo_in_a_source_for_a_newer_standard_is_the_only_error() {
+    let place = Place::new();
+    let source =
+        "#include <expected>\nstd::expected<int, int> one = 1;\nint main() { return typo; }";
+    place.write_test("1", "1\n", "1\n").write("a.cpp", source);
+    place
+        .judge("run a.cpp")
+        .exits(1)
+        .says("was not declared")
+        .never_says("std::expected");
 }
 
 #[test]

@@ -299,7 +299,7 @@ fn stress_takes_the_reference_and_validator_from_the_package() {
         .judge(line)
         .exits(1)
         .says("saved: testcases/tests/saved/failure-")
-        .says("`judge run -p tests` uses it");
+        .says("`judge run a.c -p tests` uses it");
     place
         .judge("run a.c -p tests")
         .exits(1)

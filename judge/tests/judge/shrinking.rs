@@ -242,7 +242,7 @@ fn a_saved_failure_is_a_test_for_run() {
         place
             .judge(&format!("{stress} --save mine"))
             .exits(1)
-            .says("`judge run -p mine` uses it");
+            .says("no_indent_after_wrap.c -p mine` uses it");
     }
     assert_eq!(place.list("mine").len(), 3);
     place
@@ -253,7 +253,7 @@ fn a_saved_failure_is_a_test_for_run() {
     place
         .judge(&format!("{stress} --save"))
         .exits(1)
-        .says("`judge run -p dicey-maze` uses it");
+        .says("no_indent_after_wrap.c -p dicey-maze` uses it");
     place.judge("gen -p dicey-maze").exits(0);
     let result = place
         .judge(&format!("run {wrong} -p dicey-maze --all --json"))

@@ -159,12 +159,12 @@ fn a_failure_saved_among_bare_tests_keeps_its_checker() {
     place
         .judge(line)
         .exits(1)
-        .says("`judge run -p out` uses it");
+        .says("`judge run a.c -p out` uses it");
     place.judge("run near.c -p out").exits(0);
 
     place
         .judge(line.trim_end_matches(" out"))
-        .says("`judge run -p .` uses it, and problem.toml now has checker");
+        .says("`judge run a.c` uses it, and problem.toml now has checker");
     place.judge("run near.c").exits(0);
     place
         .judge("run a.c")

@@ -27,6 +27,9 @@ const MOST_FILES: usize = 200_000;
 const FILES_IN_ENTRY: &str = "files";
 const ENCODING_IN_ENTRY: &str = "encoding";
 const LONGEST_LINK: u64 = 4000;
+/// `S_IFMT` and `S_IFDIR`, whose types differ between systems.
+const TYPE_BITS: u32 = 0o170_000;
+const FOLDER_TYPE: u32 = 0o040_000;
 /// The target of links that are not kept. No unpacked file has a name that starts with `._`.
 const DANGLING_TARGET: &str = "._nowhere";
 const METHODS: [CompressionMethod; 6] = [
@@ -231,7 +234,7 @@ fn list(
             _ if path.ends_with(['/', '\\']) => MemberKind::Folder,
             _ if entry.is_symlink() && !limits.keeps_links => MemberKind::DanglingLink,
             _ if entry.is_symlink() && entry.size() <= LONGEST_LINK => MemberKind::Link,
-            mode if mode & libc::S_IFMT == libc::S_IFDIR && entry.size() == 0 => MemberKind::Folder,
+            mode if mode & TYPE_BITS == FOLDER_TYPE && entry.size() == 0 => MemberKind::Folder,
             mode => MemberKind::File {
                 is_executable: mode & 0o111 != 0,
             },

@@ -107,7 +107,8 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
     } else if run.stop == Some(Stop::Wall) {
         hints.push("it waits rather than computes: look for a sleep, a pause or a deadlock".into());
     }
-    if run.peak_stack_bytes > rules.limits.memory_bytes / 2 {
+    // Ruby reserves a large stack that it does not use.
+    if run.peak_stack_bytes.min(run.peak_memory_bytes) > rules.limits.memory_bytes / 2 {
         hints.push("most of its memory was stack: look for very deep or endless recursion".into());
     }
     if run.hit_task_limit {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use memchr::memmem;
 use tumble_base::cache::{Cache, CacheEntry};
 use tumble_base::error::{Error, Result};
 use tumble_base::stall;
@@ -11,7 +12,7 @@ use tumble_base::text::{escape_lines, escape_path};
 use tumble_sandbox::{Sandbox, Tier};
 
 use super::compiled::with_own_name;
-use super::compiler::{Compilation, CompileResult, Compiler, OUT_IN_ENTRY};
+use super::compiler::{Compilation, CompileFailure, CompileResult, Compiler, OUT_IN_ENTRY};
 use super::language::{Language, Languages};
 use super::runnable::Runnable;
 use super::scan::starts_by_including;
@@ -175,13 +176,11 @@ impl Builder {
                     .filter(|entry| entry.require_intact().is_ok());
                 status("compiling");
                 match (self.compile(compiler, job)?, fallback) {
-                    // If both fail, report the first error, since the compiler may not know the
-                    // fallback flags.
                     (Err(first), Some(fallback)) if !first.is_over_limit => {
                         let flags = self.working_flags(compiler)?;
                         compiler
                             .compile(&Compilation { flags, ..fallback }, &self.cache)?
-                            .or(Err(first))
+                            .map_err(|second| clearer(sources, first, second))
                     }
                     (outcome, _) => outcome,
                 }
@@ -314,6 +313,19 @@ impl Builder {
         let can_precompile = language.compile.iter().any(|word| word == "c++");
         let known = &self.toolchain(language).precompiled_header;
         known.get_or_init(|| can_precompile.then(build)?).as_ref()
+    }
+}
+
+/// Chooses between the errors under two standards. A compiler that does not know the second standard
+/// complains only of its flag, and names no source.
+fn clearer(sources: &Sources, first: CompileFailure, second: CompileFailure) -> CompileFailure {
+    let count =
+        |failure: &CompileFailure, text: &[u8]| memmem::find_iter(&failure.said, text).count();
+    let mut names = sources.files.keys();
+    let names_source = names.any(|name| count(&second, name.as_os_str().as_encoded_bytes()) > 0);
+    match names_source && count(&second, b"error") < count(&first, b"error") {
+        true => second,
+        false => first,
     }
 }
 

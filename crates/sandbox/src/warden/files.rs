@@ -20,7 +20,7 @@ use super::tree::{self, ContainedFile, c_path};
 /// Returns `None` if the call is not one of these file operations.
 pub fn decide(call: &Syscall, scratch: &Path) -> Option<CallDecision<'static>> {
     let caller = Caller { call, scratch };
-    let ([a, b, c, d, ..], here) = (call.arguments, AT_FDCWD as u64);
+    let [a, b, c, d, ..] = call.arguments;
     let result = match call.number {
         #[cfg(target_arch = "x86_64")]
         libc::SYS_open => caller.open(a, b as i32),
@@ -29,7 +29,9 @@ pub fn decide(call: &Syscall, scratch: &Path) -> Option<CallDecision<'static>> {
         #[cfg(target_arch = "x86_64")]
         libc::SYS_unlink => caller.unlink(a),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_chmod => caller.change([here, a], true, |file| file.set_mode(b as u32)),
+        libc::SYS_chmod => {
+            caller.change([AT_FDCWD as u64, a], true, |file| file.set_mode(b as u32))
+        }
         libc::SYS_openat => caller.open(b, c as i32),
         libc::SYS_linkat => caller.link(b, d),
         libc::SYS_unlinkat => caller.unlink(b),

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use std::path::Path;
+
 use tumble_base::text::{clip, escape, escape_lines, escape_path, shell_word};
 use tumble_base::units::{count, time};
 use tumble_hunt::{HowToRun, HuntResult, SavedFailure, ShrinkMethod, ShrinkStatus, ShrunkFailure};
@@ -17,6 +19,8 @@ use super::results::{Detail, submission};
 /// The facts that the report shows beside the result itself.
 pub struct HuntDetails<'a> {
     pub program: &'a str,
+    /// This is `None` for a command.
+    pub path: Option<&'a Path>,
     pub tier: Tier,
     /// What one of the many cases in an input is called.
     pub case_noun: &'a str,
@@ -88,7 +92,13 @@ pub fn hunt(hunt: &HuntResult, details: &HuntDetails) -> String {
         text += &guess(hunt);
     }
     if let Some(SavedFailure { input, how_to_run }) = details.saved {
-        let used_by = |problem| format!("`judge run -p {}` uses it", shell_word(problem));
+        let used_by = |problem: &Path| {
+            let program = details.path.map_or("PROGRAM".into(), shell_word);
+            match problem == Path::new(".") {
+                true => format!("`judge run {program}` uses it"),
+                false => format!("`judge run {program} -p {}` uses it", shell_word(problem)),
+            }
+        };
         let advice = match how_to_run {
             HowToRun::WithProblem(problem) => used_by(problem),
             HowToRun::WithKeptFlags(problem, keys, file) => format!("{}, and {} now has {}", used_by(problem), escape_path(file), keys.join(", ")),
