@@ -8,6 +8,7 @@ mod bench;
 mod comparing;
 mod compiling;
 mod grading;
+mod hardening;
 mod interactive;
 mod queueing;
 mod searching;
@@ -22,7 +23,7 @@ use bench::Bench;
 
 type Section = fn(&mut Bench);
 
-const SECTIONS: [(&str, Section); 20] = [
+const SECTIONS: [(&str, Section); 21] = [
     ("solver", solver::against_published),
     ("spawn", spawning::against_bare_spawn),
     ("rivals", spawning::against_rivals),
@@ -37,6 +38,7 @@ const SECTIONS: [(&str, Section); 20] = [
     ("shrink", searching::large_failure),
     ("slow", searching::slow_inputs),
     ("long", searching::long_search),
+    ("harden", hardening::shortest_paths),
     ("spec", specs::against_printf),
     ("dialogue", interactive::against_bare_pipes),
     ("grade", grading::against_plain_work),
