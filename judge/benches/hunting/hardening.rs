@@ -114,11 +114,13 @@ impl Strength {
         self.added.push(tests[0].len());
         let problems = tests.map(|tests| (!tests.is_empty()).then(|| copies.with_tests(&tests)));
         for (name, kind, program, passes) in programs {
-            let run =
-                |problem: &PathBuf| match document(&mut judge.judging("run", &program, problem)) {
-                    Ok(run) => verdict(&run).to_owned(),
-                    Err(_) => "JE".into(),
-                };
+            let run = |problem: &PathBuf| {
+                let mut command = judge.judging("run", &program, problem);
+                if runs_under_pypy(&program) {
+                    command.args(["--language", "pypy"]);
+                }
+                document(&mut command).map_or("JE".into(), |run| verdict(&run).to_owned())
+            };
             let generated = problems[1].as_ref().filter(|_| kind != Kind::Accepted);
             let verdicts =
                 [problems[0].as_ref(), generated].map(|problem| problem.map_or("AC".into(), run));
@@ -175,6 +177,16 @@ impl Strength {
             }
         }
     }
+}
+
+/// A package's own examples do, so `harden` has timed them that way.
+fn runs_under_pypy(program: &Path) -> bool {
+    let needs_cpython = || {
+        ["numpy", "scipy"]
+            .iter()
+            .any(|name| read(program).contains(name))
+    };
+    program.extension().is_some_and(|end| end == "py") && !needs_cpython()
 }
 
 fn harden(
