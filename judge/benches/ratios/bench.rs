@@ -31,6 +31,11 @@ impl Bench {
         }
     }
 
+    /// `stress` would take an earlier section's tests for the samples of its own problem.
+    pub fn empty_folder(&mut self) {
+        self.folder = tempfile::tempdir().unwrap();
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

@@ -67,6 +67,7 @@ fn main() -> ExitCode {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             println!("{name}");
             section(&mut bench);
+            bench.empty_folder();
         }
     }
     bench.conclude()
