@@ -68,6 +68,14 @@ impl Contest {
                     .map(|name| plain_name(&name.to_string_lossy())),
             );
         }
+        // Most large folders only number their tests, and need not be paired twice.
+        let is_numbered = |file: &str| {
+            file.rsplit_once('.')
+                .is_some_and(|name| name.0.parse::<u32>().is_ok())
+        };
+        if contest.sources.is_empty() && tree.names().all(is_numbered) {
+            return Ok(contest);
+        }
         for file in pairs::inputs_and_answers(tree).into_keys() {
             if let Some((owner, is_numbered)) =
                 pairs::test_name(&file).and_then(|test| contest.owner(&test))
