@@ -293,10 +293,11 @@ impl Builder {
                 "{out}/main" => format!("{{out}}/{header}.gch"),
                 _ => word.clone(),
             };
+            // GCC refuses a header that was made with a macro which `--local` leaves undefined.
             let kept = language
                 .compile
                 .iter()
-                .filter(|word| !word.starts_with(LINKER_INPUT));
+                .filter(|word| !word.starts_with(LINKER_INPUT) && *word != "-DONLINE_JUDGE");
             let words: Vec<String> = kept.map(as_header).collect();
             let text = format!("#include <{header}>\n").into_bytes();
             let job = Compilation {
