@@ -22,20 +22,23 @@ pub fn against_plain_gcc(bench: &mut Bench) {
     let lines = [
         "sh -c 'g++ -O2 edited.cpp -o edited && ./edited < one/1.in'",
         "judge run edited.cpp -p one",
+        "judge run edited.cpp -p one --local",
     ];
     let round = |edit: usize| {
         bench.write("edited.cpp", format!("{PROGRAM}int edit = {edit};\n"));
         lines.map(|line| seconds(|| bench.run(line, 0)))
     };
-    let [plain_at_first, cold] = round(0);
-    let warm: Vec<[f64; 2]> = (1..8).map(round).collect();
-    let [plain, judge] = [0, 1].map(|at| median(warm.iter().map(|round| round[at]).collect()));
+    let [plain_at_first, cold, _] = round(0);
+    let warm: Vec<[f64; 3]> = (1..8).map(round).collect();
+    let [plain, judge, local] =
+        [0, 1, 2].map(|at| median(warm.iter().map(|round| round[at]).collect()));
     bench.ratio(
         "g++ and a run / judge, an edited bits/stdc++.h program",
         plain,
         judge,
         Goal::AtLeast(2.0),
     );
+    bench.ratio("the same with --local", plain, local, Goal::AtLeast(2.0));
     bench.ratio(
         "the same with an empty cache",
         plain_at_first,
