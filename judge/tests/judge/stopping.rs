@@ -15,10 +15,10 @@ pub fn signal(judge: &Child, signal: Signal) {
     kill_process(Pid::from_child(judge), signal).unwrap();
 }
 
-fn leaves_nothing_after_signals(places: Vec<Place>) {
+fn leaves_nothing_after_signals(places: Vec<Place>, family: &str) {
     for place in places {
         place
-            .write_c("a.c", FAMILY)
+            .write_c("a.c", family)
             .write_test("1", "", "")
             .write_test("2", "", "");
         for (sent, code) in [
@@ -48,13 +48,20 @@ fn leaves_nothing_after_signals(places: Vec<Place>) {
 
 #[test]
 fn a_signal_leaves_nothing_without_a_sandbox() {
-    leaves_nothing_after_signals(vec![Place::in_tier("none")]);
+    leaves_nothing_after_signals(vec![Place::in_tier("none")], FAMILY);
+}
+
+/// The portable launcher promises only this much.
+#[test]
+fn a_signal_leaves_nothing_of_a_programs_own_session() {
+    let family = FAMILY.replace("setsid();", "");
+    leaves_nothing_after_signals(vec![Place::in_tier("none")], &family);
 }
 
 #[test]
 #[ignore = "needs both sandbox tiers"]
 fn a_signal_leaves_nothing_in_both_tiers() {
-    leaves_nothing_after_signals(Place::in_real_tiers());
+    leaves_nothing_after_signals(Place::in_real_tiers(), FAMILY);
 }
 
 /// The judge and all that descends from it.

@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
+};
 use rustix::stdio::{dup2_stdin, dup2_stdout};
 use tumble_base::text::escape_path;
 
@@ -113,6 +115,7 @@ impl<'a> Run<'a> {
         let _ = kill_process_group(Pid::from_child(&self.program), Signal::KILL);
         let (before, status) = (system::usage_of_children(), self.program.wait()?);
         let after = system::usage_of_children();
+        self.wait_for_group();
         let deadline = Instant::now() + BETWEEN_SAMPLES;
         while Instant::now() < deadline && self.stderr.read_from(self.errors.as_fd()) > 0 {}
         self.peak_memory = self.peak_memory.max(after.peak_memory_bytes);
@@ -122,6 +125,10 @@ impl<'a> Run<'a> {
         );
         let is_slow = cpu > limit || status.signal() == Some(libc::SIGPROF) && cpu > limit / 2;
         let stop = match stop?.or(self.broken_limit()) {
+            // `ps` can miss memory that the final count includes.
+            Some(Stop::Wall) if self.peak_memory > self.request.limits.memory_bytes => {
+                Some(Stop::Memory)
+            }
             None | Some(Stop::Wall) if is_slow => Some(Stop::Cpu),
             stop => stop,
         };
@@ -140,6 +147,17 @@ impl<'a> Run<'a> {
             stderr: Default::default(),
         };
         Ok((measurement, self.stderr.into_file()))
+    }
+
+    /// Killed processes take a moment to end, and could write to the scratch folder meanwhile.
+    fn wait_for_group(&self) {
+        let (id, deadline) = (
+            Pid::from_child(&self.program),
+            Instant::now() + BETWEEN_SAMPLES,
+        );
+        while test_kill_process_group(id).is_ok() && Instant::now() < deadline {
+            std::thread::sleep(SHORTEST_WAIT);
+        }
     }
 
     /// Returns `None` when the program ends, or else the reason to stop it.
