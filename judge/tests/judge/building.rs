@@ -227,6 +227,12 @@ fn a_rust_source_that_needs_the_2024_edition_gets_it() {
     let source = "fn main() { if let Some(x) = Some(3) && x > 0 { println!(\"{x}\"); } }";
     place.write("a.rs", source).expect("AC", "a.rs");
     place.write("a.rs", source.replace("x > 0", "y > 0"));
+    let ran = place.judge("run a.rs -p tests").exits(1);
+    ran.says("cannot find value `y`").never_says("2024");
+
+    // A user who chooses the flags gets no second try.
+    place.configure("[language.rust]\noptional_flags = ['--edition=2021']");
+    place.write("a.rs", source);
     assert_mentions(
         &place.expect("CE", "a.rs")["message"],
         "--language rust2024",
