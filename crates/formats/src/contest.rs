@@ -28,7 +28,7 @@ pub struct Contest {
     declared: BTreeSet<String>,
 }
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Membership {
     /// The folder is taken as one problem.
     Whole,
@@ -69,11 +69,11 @@ impl Contest {
             );
         }
         // Most large folders only number their tests, and need not be paired twice.
-        let is_numbered = |file: &str| {
+        let is_only_number = |file: &str| {
             file.rsplit_once('.')
                 .is_some_and(|name| name.0.parse::<u32>().is_ok())
         };
-        if contest.sources.is_empty() && tree.names().all(is_numbered) {
+        if contest.sources.is_empty() && tree.names().all(is_only_number) {
             return Ok(contest);
         }
         for file in pairs::inputs_and_answers(tree).into_keys() {
@@ -120,6 +120,10 @@ impl Contest {
     /// Names such as `tree1` and `line1` may be kinds of test. So a folder is split only if its tests are
     /// named after two of its sources, or are series named by letters that start with A and B.
     pub fn membership(&self, source: &Path) -> Membership {
+        let only = self.problems.first().filter(|_| self.problems.len() == 1);
+        if let Some(only) = only.filter(|only| is_letter(only) && self.sources.contains(*only)) {
+            return Membership::First(only.clone());
+        }
         let own = names_of(source)
             .into_iter()
             .find(|name| self.problems.contains(name));
@@ -133,10 +137,6 @@ impl Contest {
         let has_letter = |letter| self.problems.iter().any(|name| name.contains(letter));
         let is_lettered = has_letters
             && (self.has_series && has_letter('a') && has_letter('b') || others_have_sources > 1);
-        let only = self.problems.first().filter(|_| self.problems.len() == 1);
-        if let Some(only) = only.filter(|only| is_letter(only) && self.sources.contains(*only)) {
-            return Membership::First(only.clone());
-        }
         match own {
             Some(own) if is_lettered || others_have_sources > 0 || self.declared.contains(&own) => {
                 Membership::Of(own)
@@ -262,7 +262,6 @@ mod tests {
     fn the_tests_of_one_problem_are_not_split() {
         for files in [
             "a.cpp a.in b.in c.in",
-            "a.cpp a2.cpp b.cpp a1.in a2.in a3.in",
             "a1.cpp a2.cpp a1.in a2.in a3.in",
             "tree.cpp tree1.in line1.in star1.in",
             "s.c s1.in t1.in",
@@ -271,14 +270,17 @@ mod tests {
             "big.cpp small.cpp big1.in small1.in",
         ] {
             let files = Vec::from_iter(files.split(' ').map(String::from));
-            assert!(
-                matches!(
-                    contest(&files).membership(files[0].as_ref()),
-                    Membership::Whole | Membership::First(_)
-                ),
+            assert_eq!(
+                contest(&files).membership(files[0].as_ref()),
+                Membership::Whole,
                 "{files:?}"
             );
         }
+        let files = ["a.cpp", "a2.cpp", "b.cpp", "a1.in", "a2.in", "a3.in"].map(String::from);
+        assert_eq!(
+            contest(&files).membership("a.cpp".as_ref()),
+            Membership::First("a".into())
+        );
     }
 
     proptest! {

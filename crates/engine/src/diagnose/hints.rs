@@ -76,27 +76,7 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
         let hint = tumble_compare::hint(checker, answer, output, difference);
         hints.extend(hint.ok().flatten());
     }
-    let last_byte = evidence
-        .input
-        .read(evidence.input.len().saturating_sub(1), 1);
-    let reads_lines = || {
-        let signs = [
-            "while read",
-            "IFS=",
-            "[:-1]",
-            "feof(",
-            ".eof(",
-            "= '\\n'",
-            "chop",
-        ];
-        let mut texts = context.program.own_texts();
-        texts.any(|(_, text)| signs.iter().any(|sign| mentions(&text, sign)))
-    };
-    if last_byte.is_ok_and(|last| last != b"\n" && !last.is_empty())
-        && !rules.is_dialogue()
-        && hints.is_empty()
-        && reads_lines()
-    {
+    if hints.is_empty() && !rules.is_dialogue() && may_lose_last_line(context.program, evidence) {
         hints.push("the input's last line has no line break, and some ways of reading lines lose or cut such a line".into());
     }
     if context.program.uses_windows_format() {
@@ -150,6 +130,22 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
         }
     }
     hints
+}
+
+fn may_lose_last_line(program: &Runnable, evidence: &Evidence) -> bool {
+    let signs = [
+        "while read",
+        "IFS=",
+        "[:-1]",
+        "feof(",
+        ".eof(",
+        "= '\\n'",
+        "chop",
+    ];
+    let input = &evidence.input;
+    let last_byte = input.read(input.len().saturating_sub(1), 1);
+    last_byte.is_ok_and(|last| last != b"\n" && !last.is_empty())
+        && (program.own_texts()).any(|(_, text)| signs.iter().any(|sign| mentions(&text, sign)))
 }
 
 fn mentions(text: &[u8], words: &str) -> bool {

@@ -1,7 +1,6 @@
 //! The result of `stress` or `shrink`.
 
 use std::ops::RangeInclusive;
-
 use std::path::Path;
 
 use tumble_base::text::{clip, escape, escape_lines, escape_path, shell_word};
