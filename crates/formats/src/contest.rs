@@ -120,7 +120,11 @@ impl Contest {
     /// Names such as `tree1` and `line1` may be kinds of test. So a folder is split only if its tests are
     /// named after two of its sources, or are series named by letters that start with A and B.
     pub fn membership(&self, source: &Path) -> Membership {
-        let only = self.problems.first().filter(|_| self.problems.len() == 1);
+        let only = self
+            .owners
+            .values()
+            .next()
+            .filter(|_| self.problems.len() == 1);
         if let Some(only) = only.filter(|only| is_letter(only) && self.sources.contains(*only)) {
             return Membership::First(only.clone());
         }

@@ -148,6 +148,15 @@ fn what_is_saved_for_the_first_problem_stays_with_it_when_others_come() {
 }
 
 #[test]
+fn a_problem_that_has_no_test_files_lends_its_flags_to_no_other_source() {
+    let place = Place::new();
+    place.write_c("a.c", SUM).write_c("b.c", ECHO);
+    place.write("problem.toml", "[problem.a]\nchecker = 'float:0.5'");
+    place.write("1.in", "7\n").write("1.out", "7.1\n");
+    place.judge("run b.c").exits(1).never_says("those of a");
+}
+
+#[test]
 fn the_easy_and_hard_versions_of_a_problem_keep_their_own_tests() {
     let place = Place::new();
     place.write_c("c1.c", SUM).write_c("c2.c", ECHO);
