@@ -181,12 +181,7 @@ impl Strength {
 
 /// A package's own examples do, so `harden` has timed them that way.
 fn runs_under_pypy(program: &Path) -> bool {
-    let needs_cpython = || {
-        ["numpy", "scipy"]
-            .iter()
-            .any(|name| read(program).contains(name))
-    };
-    program.extension().is_some_and(|end| end == "py") && !needs_cpython()
+    program.extension().is_some_and(|end| end == "py") && !read(program).contains("numpy")
 }
 
 fn harden(
