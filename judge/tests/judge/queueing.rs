@@ -61,7 +61,7 @@ impl Lab {
         })
     }
 
-    /// Waits until a worker has had one job for so long that it must be running a slow test.
+    /// Waits until a worker is running a test. All of the tests must be slow, since jobs come in any order.
     fn wait_for_long_job(&self, worker: &Process) -> Pid {
         let folder = worker.folder.path().canonicalize().unwrap();
         let is_running = |entry: &std::fs::DirEntry| {

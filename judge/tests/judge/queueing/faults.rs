@@ -14,13 +14,13 @@ fn verdicts(report: &serde_json::Value) -> Vec<String> {
 #[test]
 #[ignore = "needs Redis and a sandbox tier"]
 fn a_dead_workers_job_goes_to_another() {
-    let lab = Lab::with_tests(&[1500, 1, 1]);
+    let lab = Lab::with_tests(&[1500, 1500]);
     let (doomed, client) = (lab.worker("doomed"), lab.client(RUN));
     lab.wait_for_long_job(&doomed);
     doomed.signal(Signal::KILL);
     let _heir = lab.worker("heir");
     let report = client.finish().exits(1).says("fallen silent").json();
-    assert_eq!(workers_of(&report)[0], "heir");
+    assert_eq!(workers_of(&report), ["heir", "heir"]);
     assert_eq!(
         essence(report),
         essence(lab.place.judge(&format!("{RUN} --json")).json())
