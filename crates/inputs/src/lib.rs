@@ -14,4 +14,4 @@ pub mod wording;
 pub use model::{InputCase, InputError, Inputs, Kind, MAX_SIZE, Model, Request};
 pub use picture::{Highlight, Picture, PictureSpan};
 pub use random::Random;
-pub use spec::{Change, Spec, SpecError};
+pub use spec::{Change, Constraints, Spec, SpecError};

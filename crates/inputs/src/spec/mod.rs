@@ -4,12 +4,15 @@
 //! [`generate`] and [`shrink`] each walk.
 
 mod cases;
+mod constraints;
+mod cpp;
 mod domain;
 mod edit;
 mod error;
 mod estimator;
 mod evaluate;
 mod expr;
+mod formula;
 mod generate;
 mod ids;
 mod interval;
@@ -30,14 +33,15 @@ mod text_order;
 use std::sync::Arc;
 
 use generate::GenPlan;
-use parse::Narrowing;
+use parse::{Addition, Narrowing, Restrictions};
 use read::read;
 use report::{BoundsReached, Tally};
-use syntax::Syntax;
+use syntax::{ROOT, Syntax};
 
 use crate::mutate::Hints;
 use crate::{InputError, Inputs, Kind, Random, Request};
 
+pub use constraints::Constraints;
 pub use error::SpecError;
 pub use mutate::Change;
 
@@ -46,14 +50,14 @@ pub use mutate::Change;
 pub struct Spec {
     syntax: Arc<Syntax>,
     plan: Arc<GenPlan>,
-    /// The length of the spec itself. The rest of the syntax's text is the ranges that narrow it.
+    /// The length of the spec itself. The rest of the syntax's text is what restricts it.
     own_length: usize,
-    narrowings: Vec<Narrowing>,
+    restrictions: Restrictions,
 }
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self, SpecError> {
-        Self::new(text, text.len(), Vec::new())
+        Self::new(text, text.len(), Restrictions::default())
     }
 
     /// Returns this spec with the fields called `name` also restricted to `range`. That may be
@@ -66,23 +70,72 @@ impl Spec {
             name: start..start + name.len(),
             range: text.len() - range.len()..text.len(),
         };
-        Self::new(
-            &text,
-            self.own_length,
-            [&self.narrowings[..], &[narrowing]].concat(),
-        )
+        let mut restrictions = self.restrictions.clone();
+        restrictions.narrowings.push(narrowing);
+        Self::new(&text, self.own_length, restrictions)
     }
 
-    fn new(text: &str, own_length: usize, narrowings: Vec<Narrowing>) -> Result<Self, SpecError> {
-        let syntax = parse::parse(text, own_length, &narrowings)
+    /// Returns this spec with a further assert. That goes in the outermost braces that know its
+    /// names, so `sum(n) <= 100` is about the whole input and `n*m <= 100` about each case.
+    pub fn asserting(&self, condition: &str) -> Result<Self, SpecError> {
+        let condition = error::escaped(condition.trim());
+        let text = format!("{}\nassert {condition}", self.syntax.text);
+        let placed = |blocks: Vec<usize>| {
+            let (mut all, condition) = (
+                self.restrictions.clone(),
+                text.len() - condition.len()..text.len(),
+            );
+            all.additions.push(Addition { condition, blocks });
+            all
+        };
+        let (mut blocks, mut failure) = (Vec::new(), None::<error::Diagnostic>);
+        for block in ROOT..self.syntax.blocks.len() {
+            let is_array = self.syntax.owner(block).is_some_and(|owner| owner.is_array);
+            if is_array
+                || blocks
+                    .iter()
+                    .any(|&outer| self.syntax.encloses(outer, block))
+            {
+                continue;
+            }
+            let asserts = self.syntax.asserts.len();
+            match parse::parse(&text, self.own_length, &placed(vec![block])) {
+                // A block without braces, such as a missing `else`, reads no assert.
+                Ok(syntax) => blocks.extend((syntax.asserts.len() > asserts).then_some(block)),
+                Err(new) if (failure.as_ref()).is_none_or(|old| new.span.end > old.span.end) => {
+                    failure = Some(new)
+                }
+                Err(_) => {}
+            }
+        }
+        match failure.filter(|_| blocks.is_empty()) {
+            Some(diagnostic) => Err(SpecError::new(&diagnostic, &text, self.own_length)),
+            None => Self::new(&text, self.own_length, placed(blocks)),
+        }
+    }
+
+    fn new(text: &str, own_length: usize, restrictions: Restrictions) -> Result<Self, SpecError> {
+        let syntax = parse::parse(text, own_length, &restrictions)
             .map_err(|diagnostic| SpecError::new(&diagnostic, text, own_length))?;
         let plan = Arc::new(GenPlan::new(&syntax));
         Ok(Self {
             syntax: Arc::new(syntax),
             plan,
             own_length,
-            narrowings,
+            restrictions,
         })
+    }
+
+    /// States the spec's rules for a problem's statement.
+    pub fn constraints(&self) -> Constraints<'_> {
+        Constraints::new(&self.syntax, self.own_length, &self.restrictions)
+    }
+
+    /// Writes a C++ program that accepts an input if it meets `problem`, and the spec of the group
+    /// that its arguments name.
+    pub fn standalone_validator(problem: Option<&Self>, groups: &[(&str, &Self)]) -> String {
+        let groups: Vec<_> = groups.iter().map(|one| (one.0, &*one.1.syntax)).collect();
+        cpp::validator(problem.map(|spec| &*spec.syntax), &groups)
     }
 
     /// The spec as it was written, without any narrowing.

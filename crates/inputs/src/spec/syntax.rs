@@ -15,13 +15,15 @@ pub const ROOT: BlockId = 0;
 
 #[derive(Debug, Default)]
 pub struct Syntax {
-    /// The spec, then a line for each range that narrows it.
+    /// The spec, then a line for each range or condition that restricts it.
     pub text: String,
     pub blocks: Vec<Block>,
     pub fields: Vec<Field>,
     pub loops: Vec<Loop>,
     pub registers: Vec<Register>,
     pub asserts: Vec<Assert>,
+    /// The names that `let` gives.
+    pub definitions: Vec<(String, Term)>,
     /// Whether some `either` has branches that their first words do not tell apart.
     pub is_ambiguous: bool,
 }

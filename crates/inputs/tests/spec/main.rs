@@ -4,6 +4,7 @@ mod all_constructs;
 mod any_spec;
 mod author;
 mod bugs;
+mod constraints;
 mod docs;
 mod formats;
 mod generating;
@@ -12,6 +13,7 @@ mod naive;
 mod narrowing;
 mod passes;
 mod shrinking;
+mod standalone;
 mod tokens;
 mod validating;
 

@@ -9,8 +9,26 @@ use crate::spec::syntax::{Assert, Fold, Node, Register, Term};
 
 impl Parser<'_> {
     pub fn assert(&mut self) -> ParseResult<()> {
-        self.check_room(self.syntax.asserts.len(), "asserts")?;
         self.word();
+        self.asserted_condition()
+    }
+
+    /// Reads the conditions that were added to the block that ends here.
+    pub fn added_asserts(&mut self) -> ParseResult<()> {
+        let (at, end, block) = (self.at, self.end, self.block);
+        for addition in (self.additions.iter()).filter(|one| one.blocks.contains(&block)) {
+            (self.at, self.end) = (addition.condition.start, addition.condition.end);
+            self.asserted_condition()?;
+            if self.start() < self.end {
+                return self.expected("the end of the assert", "join conditions with `and`");
+            }
+        }
+        (self.at, self.end) = (at, end);
+        Ok(())
+    }
+
+    fn asserted_condition(&mut self) -> ParseResult<()> {
+        self.check_room(self.syntax.asserts.len(), "asserts")?;
         self.terms.clear();
         self.comparisons.clear();
         self.is_in_assert = true;

@@ -30,6 +30,20 @@ pub struct Narrowing {
     pub range: Span,
 }
 
+/// A condition that is added to a spec, at the end of some of its blocks.
+#[derive(Debug, Clone)]
+pub struct Addition {
+    pub condition: Span,
+    pub blocks: Vec<BlockId>,
+}
+
+/// What restricts a spec beyond its own text.
+#[derive(Debug, Clone, Default)]
+pub struct Restrictions {
+    pub narrowings: Vec<Narrowing>,
+    pub additions: Vec<Addition>,
+}
+
 /// A name from `let` or `var`.
 struct Alias {
     name: String,
@@ -53,6 +67,7 @@ struct Parser<'a> {
     end: usize,
     syntax: Syntax,
     narrowings: &'a [Narrowing],
+    additions: &'a [Addition],
     /// The current block, which receives new nodes and is the scope for names.
     block: BlockId,
     /// For each node of each block, the number of fields declared by the end of that node.
@@ -74,7 +89,7 @@ struct Parser<'a> {
 }
 
 /// The spec is the first `own_length` bytes of `text`.
-pub fn parse(text: &str, own_length: usize, narrowings: &[Narrowing]) -> ParseResult<Syntax> {
+pub fn parse(text: &str, own_length: usize, restrictions: &Restrictions) -> ParseResult<Syntax> {
     if text.len() > limits::SPEC_BYTES {
         let cause = format!(
             "the spec is longer than the limit of {} KiB",
@@ -95,7 +110,8 @@ pub fn parse(text: &str, own_length: usize, narrowings: &[Narrowing]) -> ParseRe
             blocks: vec![Block::default()],
             ..Syntax::default()
         },
-        narrowings,
+        narrowings: &restrictions.narrowings,
+        additions: &restrictions.additions,
         block: ROOT,
         fields_after: vec![Vec::new()],
         aliases: Vec::new(),
@@ -123,8 +139,11 @@ pub fn parse(text: &str, own_length: usize, narrowings: &[Narrowing]) -> ParseRe
             "write a line such as `n: 1..100; a[n]: 1..1e9`",
         );
     }
+    parser.added_asserts()?;
     parser.check_narrowed_names()?;
     lists::check(&parser.syntax)?;
+    let named = parser.aliases.into_iter().filter(|one| !one.is_variable);
+    parser.syntax.definitions = named.map(|one| (one.name, one.meaning)).collect();
     Ok(parser.syntax)
 }
 

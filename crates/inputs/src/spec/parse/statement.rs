@@ -216,6 +216,7 @@ impl<'a> Parser<'a> {
         } else {
             self.statements()?;
         }
+        self.added_asserts()?;
         match self.eat("}") {
             true => Ok(open.start..self.at),
             false => error_at(open, "this `{` is never closed", "add a `}`"),
