@@ -38,7 +38,7 @@ pub fn keys(problem: &Problem, folder: &Path) -> Keys {
         .checkers
         .first()
         .map(|helper| line(helper, folder));
-    let keys: [(&str, Option<Value>); 19] = [
+    let keys: [(&str, Option<Value>); 20] = [
         (
             "model",
             problem
@@ -78,6 +78,7 @@ pub fn keys(problem: &Problem, folder: &Path) -> Keys {
         ("exact_bytes", flag(problem.exact_bytes)),
         ("reads", file(&problem.reads)),
         ("writes", file(&problem.writes)),
+        ("stdin", problem.no_stdin.then_some(false.into())),
         (
             "include",
             list(

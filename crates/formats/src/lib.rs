@@ -19,6 +19,7 @@ mod pairs;
 mod picking;
 mod plain;
 mod polygon;
+mod problem_set;
 mod reference;
 mod saved;
 mod testcases;
@@ -28,8 +29,9 @@ use std::path::{Path, PathBuf};
 
 use tumble_problems::BUNDLED;
 
-pub use markers::SETTINGS_FILE;
+pub use markers::{CONTEST_FILE, EXPORT_FILE, SETTINGS_FILE, has_marker_file};
 pub use picking::pick_tests;
+pub use problem_set::ProblemSet;
 pub use reference::choose_reference;
 pub use saved::{add_saved_failures, failure_prefix, save_file, saved_folder};
 pub use testcases::{TESTCASES, require_room_for_tests, testcases_folder};
@@ -41,7 +43,7 @@ use tumble_base::text::escape_path;
 use tumble_engine::problem::{BareInputs, Conventions, Helper, Problem, Tolerance};
 
 use self::for_source::Folder;
-use self::markers::{DOMJUDGE_FILE, ICPC_FILE, MARKER_FILES, POLYGON_FILE, has_marker_file};
+use self::markers::{DOMJUDGE_FILE, ICPC_FILE, MARKER_FILES, POLYGON_FILE};
 use self::tree::Tree;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -59,6 +61,13 @@ pub type OpenCache<'a> = &'a dyn Fn() -> Result<Cache>;
 /// same name, which can be written `./NAME`.
 pub fn load(name: &Path, cache: OpenCache) -> Result<Problem> {
     load_interactive(name, None, cache)
+}
+
+/// Returns the contest that `name` is, or `None` if it is not one.
+pub fn load_contest(name: &Path, cache: OpenCache) -> Result<Option<ProblemSet>> {
+    ProblemSet::of(name, || {
+        load_inputs(name, cache).is_ok_and(|problem| problem.require_tests().is_ok())
+    })
 }
 
 /// Like [`load`], but `interactor`, if given, replaces the problem's own.

@@ -26,6 +26,9 @@ pub struct Manifest {
     /// For each file, a hash of everything that it was generated from.
     #[serde(default)]
     pub recipes: BTreeMap<String, String>,
+    /// For each generated test, how it was made. This is only for people to read.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub commands: BTreeMap<String, String>,
 }
 
 pub fn read(folder: &Path) -> Result<Option<Manifest>> {

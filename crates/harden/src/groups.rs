@@ -17,10 +17,23 @@ pub fn open_and_closed(problem: &Problem) -> (Vec<&Group>, Vec<&Group>) {
         .filter(|group| !is_sample(group))
         .collect();
     let rules = |group: &Group| {
-        let Test { spec, extras, .. } = &problem.tests[group.tests.end - 1];
+        let Test {
+            spec,
+            validator,
+            extras,
+            ..
+        } = &problem.tests[group.tests.end - 1];
         let arguments = (&extras.validator_arguments, &extras.own_validator_arguments);
-        let has_any = spec.is_some() || !arguments.0.is_empty() || !arguments.1.is_empty();
-        has_any.then(|| format!("{:?} {arguments:?}", spec.as_ref().map(|own| &own.identity)))
+        let has_any = spec.is_some()
+            || validator.is_some()
+            || !arguments.0.is_empty()
+            || !arguments.1.is_empty();
+        has_any.then(|| {
+            format!(
+                "{:?} {arguments:?} {validator:?}",
+                spec.as_ref().map(|own| &own.identity)
+            )
+        })
     };
     // Such a group's tests are any that its spec allows.
     let is_drawn_freely = |group: &Group| {
@@ -68,7 +81,10 @@ pub fn place(
         // The answer was made without what a package attaches to one group.
         let is_usual = own.files.len() == usual.files.len() && own.arguments == usual.arguments;
         if is_usual
-            && (names.is_empty() || problem.has_points() || test.spec.is_some())
+            && (names.is_empty()
+                || problem.has_points()
+                || test.spec.is_some()
+                || test.validator.is_some())
             && runner.fault_in(input, Some(test), cancelled)?.is_none()
         {
             names.push(group.name.clone());

@@ -3,36 +3,44 @@
 use std::fs;
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
 use tumble_base::error::{Context, Error, Result};
 use tumble_base::text::escape_path;
 
-macro_rules! template {
-    ($($file:literal),*) => {
-        [$(($file, include_str!(concat!("../template/", $file)))),*]
-    };
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/template");
+
+#[derive(Clone, Copy)]
+pub enum Template {
+    Plain,
+    Checker,
+    Interactive,
 }
 
-const TEMPLATE: [(&str, &str); 7] = template![
-    "problem.toml",
-    "statement.md",
-    "samples/1.in",
-    "samples/1.ans",
-    "submissions/accepted/kadane.c",
-    "submissions/wrong_answer/overflow.c",
-    "submissions/time_limit_exceeded/quadratic.c"
-];
-
 /// Creates a small working problem, which the setter then edits.
-pub fn from_template(folder: &Path) -> Result<()> {
+pub fn from_template(folder: &Path, template: Template) -> Result<()> {
     let name = folder
         .file_name()
         .unwrap_or(folder.as_os_str())
         .to_string_lossy();
     let name = toml::Value::from(&*name).to_string();
-    create(
-        folder,
-        TEMPLATE.map(|(file, text)| (file.into(), text.replace("\"NAME\"", &name))),
-    )
+    let root = match template {
+        Template::Plain => "plain",
+        Template::Checker => "checker",
+        Template::Interactive => "interactive",
+    };
+    let (mut folders, mut files) = (Vec::from_iter(TEMPLATES.get_dir(root)), Vec::new());
+    while let Some(inner) = folders.pop() {
+        folders.extend(inner.dirs());
+        files.extend(inner.files().map(|file| {
+            let path = file.path().strip_prefix(root).unwrap_or(file.path());
+            let text = file.contents_utf8().unwrap_or_default();
+            (
+                path.to_string_lossy().into(),
+                text.replace("\"NAME\"", &name),
+            )
+        }));
+    }
+    create(folder, files)
 }
 
 /// Creates the folder atomically. It fails if the path exists and is not an empty folder.

@@ -103,6 +103,16 @@ impl CommandContext {
         Ok(Self { session, progress })
     }
 
+    /// Opens a session with the problem's own rules, which builds and tries its checker.
+    pub fn for_exporting(mut problem: Problem, options: &MachineOptions) -> Result<Self> {
+        let (executor, progress) = start(options.tier(), options, Destination::default())?;
+        // The export's own report names these.
+        let unchecked = std::mem::take(&mut problem.report.unchecked);
+        let mut context = Self::with_executor(executor, progress, problem, &Settings::default())?;
+        context.session.problem.report.unchecked = unchecked;
+        Ok(context)
+    }
+
     pub fn tier(&self) -> Tier {
         self.session.executor.tier()
     }

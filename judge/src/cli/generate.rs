@@ -10,7 +10,7 @@ use tumble_base::units::count;
 use tumble_engine::event::Event;
 use tumble_engine::problem::Problem;
 use tumble_engine::runner::ProblemRunner;
-use tumble_formats::{SETTINGS_FILE, TESTCASES};
+use tumble_formats::{CONTEST_FILE, SETTINGS_FILE, TESTCASES};
 use tumble_problems::BUNDLED;
 use tumble_setting::generate::{Changes, GenerateMode, generate};
 
@@ -19,13 +19,13 @@ use super::options::{MachineOptions, ProblemOption};
 use super::overrides::OverrideOptions;
 use super::random::RandomOptions;
 use super::status::Status;
-use super::{environment, interrupt};
+use super::{contest, environment, interrupt};
 use crate::report::terminal::Progress;
 use crate::report::{self, json};
 
 const MOST_LISTED: usize = 20;
 
-/// Write a problem's tests, or random ones
+/// Write the tests of a problem or a contest, or random ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -70,7 +70,8 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         .map_or(0, |count| count.to_string().len())
         .max(2);
     let mut results = Vec::new();
-    for mut problem in problems(&args)? {
+    let (problems, is_contest) = problems(&args)?;
+    for mut problem in problems {
         args.overrides.apply(&mut problem)?;
         let seed = args
             .random
@@ -80,6 +81,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let events = |event: Event| progress.on(event);
         let runner = context.runner(&events)?;
         let folder = match (&args.out, seed) {
+            (Some(folder), _) if is_contest => folder.join(problem.short_name()),
             (Some(folder), _) => folder.clone(),
             (None, None) => {
                 tumble_formats::require_room_for_tests(problem, "--out DIR")?;
@@ -94,11 +96,11 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
                 ));
             }
         };
-        results.push((
-            problem.id.clone(),
-            seed,
-            generate(runner, &folder, seed, intent)?,
-        ));
+        let changes = generate(runner, &folder, seed, intent).map_err(|error| match is_contest {
+            true => contest::in_problem(problem.id.as_ref(), error),
+            false => error,
+        });
+        results.push((problem.id.clone(), seed, changes?));
         if !args.check && seed.is_none() && args.out.is_none() {
             tumble_harden::update_answers(runner)?;
         }
@@ -127,22 +129,46 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     ))
 }
 
-/// Returns the problems to generate. Without `-p`, in a folder that has no problem.toml, those are
+/// Returns the problems to generate, and whether they are a contest's. Without `-p`, in a folder that has no problem.toml, those are
 /// the bundled problems that already have a folder in `testcases/`, if there are any.
-fn problems(args: &Args) -> Result<Vec<Problem>> {
+fn problems(args: &Args) -> Result<(Vec<Problem>, bool)> {
     let is_open =
         args.problem.problem.is_none() && args.out.is_none() && args.random.random.is_none();
     let written: Vec<&str> = BUNDLED
         .into_iter()
         .filter(|name| Path::new(TESTCASES).join(name).is_dir())
         .collect();
-    if is_open && !written.is_empty() && !Path::new(SETTINGS_FILE).exists() {
-        return written
+    let load = |name: &Path| tumble_formats::load_recipes(name, &environment::open_cache);
+    if is_open
+        && !written.is_empty()
+        && ![SETTINGS_FILE, CONTEST_FILE]
             .iter()
-            .map(|name| tumble_formats::load_recipes(name.as_ref(), &environment::open_cache))
-            .collect();
+            .any(|file| Path::new(file).exists())
+    {
+        let bundled = written.iter().map(|name| load(name.as_ref()));
+        return Ok((bundled.collect::<Result<_>>()?, false));
     }
-    Ok(vec![args.problem.load_recipes()?])
+    let contest = args
+        .random
+        .random
+        .is_none()
+        .then(|| contest::named_by(&args.problem));
+    let Some(contest) = contest.transpose()?.flatten() else {
+        return Ok((vec![args.problem.load_recipes()?], false));
+    };
+    let mut problems: Vec<Problem> = contest
+        .problems
+        .iter()
+        .map(|name| load(name))
+        .collect::<Result<_>>()?;
+    problems.retain(|problem| {
+        let has_work = problem.tests.iter().any(|test| test.recipe.is_some());
+        if !has_work {
+            Progress::quiet().note(&format!("{} has no tests to generate", problem.place()));
+        }
+        has_work
+    });
+    Ok((problems, true))
 }
 
 fn print_one(

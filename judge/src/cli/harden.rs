@@ -9,12 +9,13 @@ use tumble_formats::manifest;
 use tumble_harden::{Hardening, Request, Searched, harden};
 use tumble_setting::generate::{GenerateMode, generate};
 
+use super::contest::{self, Finding};
 use super::context::CommandContext;
 use super::destination::Destination;
 use super::options::{JudgeOptions, ProblemOption};
 use super::overrides::OverrideOptions;
 use super::status::Status;
-use crate::report::{self, json, terminal};
+use crate::report::{json, terminal};
 
 /// Measure how strong a problem's tests are, and add the ones they lack
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub struct Args {
     /// Only measure; exit with 1 if the tests accept a program that is shown to be wrong
     #[arg(long)]
     check: bool,
-    /// Run mutants and search for about this long, at most
+    /// Run mutants and search for about this long on each problem, at most
     #[arg(long = "for", value_name = "TIME", value_parser = parse_time, default_value = "2m")]
     time: Duration,
     /// The random seed; another one searches again although nothing has changed
@@ -46,7 +47,20 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         let reason = "harden takes each submission's language from its extension; drop --language";
         return Err(Error::Usage(reason.into()));
     }
-    let mut problem = args.problem.load_for(&args.judging)?;
+    match contest::named_by(&args.problem)? {
+        None => harden_one(&args, &args.problem)?.print(as_json),
+        Some(_) if args.overrides.is_given() => Err(Error::Usage(
+            "a spec or a program on the command line fits only one problem; choose it with -p"
+                .into(),
+        )),
+        Some(contest) => {
+            contest::report_each(&contest, as_json, |problem| harden_one(&args, problem))
+        }
+    }
+}
+
+fn harden_one(args: &Args, option: &ProblemOption) -> Result<Finding> {
+    let mut problem = option.load_for(&args.judging)?;
     args.overrides.apply(&mut problem)?;
     if !problem.parts.can_answer() {
         tumble_formats::choose_reference(&mut problem, None);
@@ -60,7 +74,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     };
     let hardening = harden(context.runner(&events)?, &request)?;
     if !hardening.added.is_empty()
-        && let Err(cause) = update_written_tests(&args, &context)
+        && let Err(cause) = update_written_tests(option, &context)
     {
         let warning =
             format!("run `judge gen`, since the written tests could not be updated: {cause}");
@@ -68,26 +82,22 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     }
     context.progress.finish();
     let (problem, tier) = (&context.session.problem, context.tier());
-    if as_json {
-        json::hardening(problem, tier, &hardening)?;
-    } else {
-        report::print(&terminal::hardening(problem, tier, &hardening, args.check))?;
-    }
-    Ok(status(&hardening, args.check))
+    Ok(Finding {
+        status: status(&hardening, args.check),
+        text: terminal::hardening(problem, tier, &hardening, args.check),
+        document: json::hardening(problem, tier, &hardening),
+    })
 }
 
 /// If `gen` has written the problem's tests, `verify` expects the new ones among them.
-fn update_written_tests(args: &Args, context: &CommandContext) -> Result<()> {
+fn update_written_tests(option: &ProblemOption, context: &CommandContext) -> Result<()> {
     let problem = &context.session.problem;
     let folder = tumble_formats::testcases_folder(problem);
     if problem.folder.is_none() || manifest::read(&folder)?.is_none_or(|old| old.seed.is_some()) {
         return Ok(());
     }
     let events = |event: Event| context.progress.on(event);
-    let (problem, executor) = (
-        args.problem.load_recipes()?,
-        context.session.executor.clone(),
-    );
+    let (problem, executor) = (option.load_recipes()?, context.session.executor.clone());
     let session = tumble_engine::session::Session::for_setting(problem, executor, &events)?;
     generate(session.runner(&events), &folder, None, GenerateMode::Write).map(drop)
 }

@@ -2,11 +2,13 @@
 
 mod building;
 mod completions;
+mod contest;
 mod context;
 mod destination;
 mod diff;
 mod doctor;
 mod environment;
+mod export;
 mod generate;
 mod grade;
 mod harden;
@@ -20,6 +22,7 @@ mod random;
 mod run;
 mod show;
 mod spec;
+mod statement;
 mod status;
 mod stress;
 mod trying;
@@ -68,6 +71,8 @@ enum CliCommand {
     Show(show::Args),
     Verify(verify::Args),
     Harden(harden::Args),
+    Statement(statement::Args),
+    Export(export::Args),
     Grade(grade::Args),
     Worker(worker::Args),
     New(new::Args),
@@ -129,6 +134,8 @@ fn dispatch(command: CliCommand, json: bool) -> Result<Status> {
         CliCommand::Show(args) => show::run(args, json),
         CliCommand::Verify(args) => verify::run(args, json),
         CliCommand::Harden(args) => harden::run(args, json),
+        CliCommand::Statement(args) => statement::run(args, json),
+        CliCommand::Export(args) => export::run(args, json),
         CliCommand::Grade(args) => grade::run(args, json),
         CliCommand::Worker(args) => worker::run(args, json),
         CliCommand::Diff(args) => diff::run(args, json),

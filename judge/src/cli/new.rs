@@ -7,7 +7,7 @@ use tumble_base::blob::Data;
 use tumble_base::error::{Context, Result};
 use tumble_base::text::{escape, escape_path, shell_word};
 use tumble_base::units::{MIB, count};
-use tumble_setting::scaffold;
+use tumble_setting::scaffold::{self, Template};
 
 use super::status::Status;
 use super::{environment, interrupt};
@@ -25,6 +25,12 @@ pub struct Args {
     /// The folder to make
     #[arg(required_unless_present = "listen")]
     name: Option<PathBuf>,
+    /// Start from a problem with several right outputs, which a checker program judges
+    #[arg(long, conflicts_with_all = ["listen", "interactive"])]
+    checker: bool,
+    /// Start from an interactive problem
+    #[arg(long, conflicts_with = "listen")]
+    interactive: bool,
     /// Receive samples and limits from the Competitive Companion browser extension
     #[arg(long)]
     listen: bool,
@@ -82,7 +88,12 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     };
     match args.name {
         Some(folder) if !args.listen => {
-            scaffold::from_template(&folder)?;
+            let template = match (args.checker, args.interactive) {
+                (true, _) => Template::Checker,
+                (_, true) => Template::Interactive,
+                _ => Template::Plain,
+            };
+            scaffold::from_template(&folder, template)?;
             let words = format!(
                 "; edit it, and check it with `judge verify -p {}`",
                 shell_word(&folder)

@@ -28,6 +28,12 @@ pub struct ProblemOption {
 }
 
 impl ProblemOption {
+    pub fn of(path: &Path) -> Self {
+        Self {
+            problem: Some(path.into()),
+        }
+    }
+
     pub fn path(&self) -> &Path {
         self.problem.as_deref().unwrap_or(".".as_ref())
     }
@@ -175,6 +181,9 @@ pub struct JudgeOptions {
     /// Judge this file in place of standard output
     #[arg(long, value_name = "FILE", value_parser = scratch_file_name)]
     pub writes: Option<PathBuf>,
+    /// Leave standard input empty, so that the program must open the file of --reads
+    #[arg(long)]
+    pub no_stdin: bool,
     #[command(flatten)]
     pub machine: MachineOptions,
     #[command(flatten)]
@@ -192,6 +201,7 @@ impl JudgeOptions {
             language: self.language.clone(),
             reads: self.reads.clone(),
             writes: self.writes.clone(),
+            no_stdin: self.no_stdin,
             check: self.check.settings()?,
             may_estimate: false,
         })

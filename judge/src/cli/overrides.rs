@@ -97,6 +97,12 @@ fn read_spec(given: &str) -> Result<InputSpec> {
 }
 
 impl OverrideOptions {
+    pub fn is_given(&self) -> bool {
+        self.shapes_inputs()
+            || self.reference.is_some()
+            || self.format.validator.validator.is_some()
+    }
+
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         self.format.apply(problem)?;
         let parts = &mut problem.parts;

@@ -6,7 +6,7 @@ use serde_json::json;
 use tumble_base::blob::Blob;
 use tumble_base::cache::write_atomically;
 use tumble_base::error::{Context, Error, Result};
-use tumble_base::text::{escape, escape_path};
+use tumble_base::text::{escape, escape_path, shell_word};
 use tumble_base::units::{MIB, count};
 use tumble_engine::problem::Problem;
 
@@ -78,9 +78,16 @@ fn describe(problem: &Problem, as_json: bool) -> Result<Status> {
 }
 
 fn draw(args: &Args, file: &Path, as_json: bool) -> Result<Status> {
-    let model = args.problem.load_recipes()?.parts.model();
-    let model = model.ok_or_else(|| {
-        Error::Usage("only the dice problems have pictures; name one with -p".into())
+    let problem = args.problem.load_recipes()?;
+    let model = problem.parts.model().ok_or_else(|| {
+        Error::Usage(match args.problem.problem {
+            None => "only the dice problems have pictures; name one with -p".into(),
+            Some(_) => format!(
+                "{} has no pictures, as only the dice problems do; to see a solution's answer to this input, use `judge run SOLUTION --input {}`",
+                problem.place(),
+                shell_word(file)
+            ),
+        })
     })?;
     let (name, mut input) = (escape_path(file), read_input(file)?);
     if let Some(number) = args.board.filter(|_| model.solve(&input).is_ok()) {

@@ -78,11 +78,11 @@ pub fn run(
     })
 }
 
-pub fn verification(problem: &Problem, tier: Tier, verification: &Verification) -> Result<()> {
+pub fn verification(problem: &Problem, tier: Tier, verification: &Verification) -> Result<Value> {
     let checks = (verification.checks.iter())
         .map(|c| json!({ "name": c.name, "passed": c.faults.is_empty(), "faults": c.faults }));
     let examples = verification.examples.iter();
-    print(Results {
+    let document = serde_json::to_value(Results {
         sandbox: tier,
         submissions: examples
             .map(|one| {
@@ -100,15 +100,20 @@ pub fn verification(problem: &Problem, tier: Tier, verification: &Verification) 
             "not_checked": verification.not_checked,
             "warnings": verification.warnings,
             "suggested_time_limit": verification.time_limit.as_ref().map(|s| s.limit.as_secs_f64()),
+            "tests": problem.tests.len(),
+            "languages": verification.languages(),
+            "time_margin": verification.time_margin,
+            "statement": verification.statement.name(),
         }),
-    })
+    });
+    document.or_judge(|| "cannot write JSON")
 }
 
 fn text(blob: &Blob, most: usize) -> String {
     String::from_utf8_lossy(&blob.read(0, most).unwrap_or_default()).into_owned()
 }
 
-pub fn hardening(problem: &Problem, tier: Tier, hardening: &Hardening) -> Result<()> {
+pub fn hardening(problem: &Problem, tier: Tier, hardening: &Hardening) -> Value {
     let survivors = hardening.survivors.iter().map(|one| {
         json!({
             "path": one.path, "line": one.line, "before": one.before, "after": one.after,
@@ -131,7 +136,7 @@ pub fn hardening(problem: &Problem, tier: Tier, hardening: &Hardening) -> Result
     });
     let examples = hardening.passing_examples.iter();
     let examples = examples.map(|one| json!({ "path": one.path, "exposed": one.is_exposed }));
-    print(json!({
+    json!({
         "sandbox": tier,
         "mutants": hardening.mutants,
         "killed_before": hardening.killed_before,
@@ -152,7 +157,7 @@ pub fn hardening(problem: &Problem, tier: Tier, hardening: &Hardening) -> Result
         "elapsed_ms": hardening.elapsed.as_millis() as u64,
         "not_checked": ([&problem.report.unchecked[..], &hardening.not_checked].concat()),
         "warnings": problem.report.warnings,
-    }))
+    })
 }
 
 pub fn hunt(

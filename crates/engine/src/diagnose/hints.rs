@@ -56,6 +56,17 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
             None => format!("it never read standard input, and seems to open {name}; --reads {name} would supply it"),
         });
     }
+    if let Some(given) = rules.reads.as_ref().filter(|_| rules.no_stdin)
+        && hints.is_empty()
+        && !context
+            .program
+            .mentions(given.as_os_str().as_encoded_bytes())
+    {
+        hints.push(format!(
+            "standard input is empty in this problem; read the file {}",
+            escape_path(given)
+        ));
+    }
     if output.is_empty()
         && let Some(name) = evidence
             .files_made

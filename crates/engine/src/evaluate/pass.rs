@@ -33,7 +33,11 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn on_files(job: &Job<'a>, input: &Blob, cancelled: Cancelled) -> Result<Self> {
         let mut lease = enter(job, job.rules.reads.as_deref().map(|name| (name, input)))?;
-        let input = input.to_sealed_file().or_judge(preparing)?;
+        let input = job
+            .rules
+            .standard_input(input)
+            .to_sealed_file()
+            .or_judge(preparing)?;
         let printed = memory_file().or_judge(preparing)?;
         let streams = Streams {
             input: input.as_fd(),

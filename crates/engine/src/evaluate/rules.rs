@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::problem::{Extras, Problem, ProblemLimits, Protocol, RunPolicy};
 use crate::program::Runnable;
+use tumble_base::blob::Blob;
 use tumble_compare::Checker;
 
 pub const DEFAULT_TASKS: u32 = 256;
@@ -34,6 +35,7 @@ pub struct Rules {
     pub interactor: Option<CheckerProgram>,
     pub reads: Option<PathBuf>,
     pub writes: Option<PathBuf>,
+    pub no_stdin: bool,
     /// Multipliers of the time limit, keyed by language name.
     pub time_factors: Vec<(String, f64)>,
     pub usual_extras: Extras,
@@ -57,6 +59,7 @@ impl Rules {
             interactor: None,
             reads: problem.reads.clone(),
             writes: problem.writes.clone(),
+            no_stdin: problem.no_stdin,
             time_factors: problem.time_factors.clone(),
             usual_extras: problem.usual_extras.clone(),
         }
@@ -75,6 +78,14 @@ impl Rules {
             .iter()
             .rfind(|(name, _)| Some(&name[..]) == language);
         own.map_or(1.0, |(_, factor)| *factor)
+    }
+
+    /// Returns what a program gets on standard input.
+    pub(crate) fn standard_input(&self, input: &Blob) -> Blob {
+        match self.no_stdin {
+            true => Blob::default(),
+            false => input.clone(),
+        }
     }
 
     /// Whether a program does more than turn one input into one output.

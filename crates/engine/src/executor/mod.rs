@@ -92,7 +92,7 @@ impl Executor {
 
     /// With a queue, a language that only this machine has is accepted too, since a worker that has
     /// it may still join.
-    pub(crate) fn require_toolchain(&self, program: &Program) -> Result<()> {
+    pub fn require_toolchain(&self, program: &Program) -> Result<()> {
         match (self.builder.require_toolchain(program), program.language()) {
             (Err(_), Some(language)) if self.has_workers() => {
                 match self.has_language(&language.name)? {

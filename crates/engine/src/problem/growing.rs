@@ -30,6 +30,7 @@ impl Problem {
         let (at, last) = (old.end, &self.tests[old.end - 1]);
         let test = Test {
             spec: last.spec.clone(),
+            validator: last.validator.clone(),
             extras: last.extras.clone(),
             credit_rule: last.credit_rule,
             ..test

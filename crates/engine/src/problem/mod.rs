@@ -4,6 +4,7 @@ mod conventions;
 mod example;
 mod growing;
 mod load_report;
+mod metadata;
 mod parts;
 mod policy;
 mod scoring;
@@ -17,6 +18,7 @@ use std::sync::OnceLock;
 pub use conventions::{BareInputs, Conventions, Tolerance};
 pub use example::{ANY_FAILURE, ANY_VERDICT, Basis, Clause, Example, Expectation, Scope};
 pub use load_report::LoadReport;
+pub use metadata::Metadata;
 pub use parts::{
     CheckerChoice, Helper, InputSource, InputSpec, NamedModel, Parts, Protocol, scratch_file_name,
 };
@@ -53,6 +55,7 @@ pub struct Problem {
     pub report: LoadReport,
     /// Keeps an unpacked zip in the cache.
     pub unpacked: Option<tumble_base::archive::Unpacked>,
+    pub metadata: Metadata,
     pub statement: Option<Data>,
     /// The statement in any form of text, from which a search takes words and numbers.
     pub statement_sources: Vec<Data>,
@@ -71,6 +74,8 @@ pub struct Problem {
     /// The files that programs use beside or in place of the standard streams.
     pub reads: Option<PathBuf>,
     pub writes: Option<PathBuf>,
+    /// Standard input is empty, so programs must open the file that `reads` names.
+    pub no_stdin: bool,
     pub parts: Parts,
     pub tests: Vec<Test>,
     /// Inputs on which programs are run and shown, but not checked.
@@ -207,6 +212,7 @@ impl Problem {
             .chain(&parts.validators)
             .chain(&parts.checkers)
             .chain(generators)
+            .chain(self.tests.iter().flat_map(|test| &test.validator))
     }
 
     /// Returns the canonical paths of the folders that hold the answers.
@@ -277,6 +283,20 @@ impl Problem {
             "{} has no {part}; give one with {flags}, or name a problem that has one with -p",
             self.place()
         ))
+    }
+
+    /// The name of the problem's folder or zip.
+    pub fn short_name(&self) -> String {
+        let path = PathBuf::from(&self.id);
+        let path = std::path::absolute(&path)
+            .ok()
+            .filter(|whole| whole.file_name().is_some())
+            .or_else(|| path.canonicalize().ok());
+        let name = path.as_ref().and_then(|path| match self.unpacked {
+            Some(_) => path.file_stem(),
+            None => path.file_name(),
+        });
+        name.unwrap_or_default().to_string_lossy().into()
     }
 
     /// How a message names the problem.

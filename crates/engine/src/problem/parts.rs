@@ -37,7 +37,7 @@ pub struct NamedModel {
 #[derive(Clone)]
 pub struct InputSpec {
     pub spec: Arc<Spec>,
-    /// The spec's text followed by each narrowed range, which is all that its inputs depend on.
+    /// The spec's text followed by each range and assert that restricts it, which is all that its inputs depend on.
     pub identity: String,
 }
 
@@ -172,10 +172,18 @@ impl InputSpec {
         })
     }
 
-    /// Whether this spec is `wide` with only some ranges narrowed, so that it allows nothing more.
+    /// Whether this spec is `wide` with only some ranges narrowed or asserts added, so that it allows nothing more.
     pub(crate) fn narrows(&self, wide: &Self) -> bool {
         let added = self.identity.strip_prefix(&wide.identity);
         added.is_some_and(|added| added.is_empty() || added.starts_with('\0'))
+    }
+
+    pub fn asserting(&self, condition: &str) -> Result<Self, String> {
+        let spec = self.spec.asserting(condition);
+        Ok(Self {
+            spec: Arc::new(spec.map_err(|error| error.to_string())?),
+            identity: format!("{}\0assert {condition}", self.identity),
+        })
     }
 
     pub fn narrowed(&self, name: &str, range: &str) -> Result<Self, String> {

@@ -9,6 +9,8 @@ use super::Helper;
 #[derive(Debug, Clone, Default)]
 pub struct Group {
     pub name: String,
+    /// The group's rules in Markdown, for the statement.
+    pub description: Option<String>,
     pub tests: Range<usize>,
     /// The group's full score. It is infinite if the checker may give any number of points.
     pub points: Option<f64>,

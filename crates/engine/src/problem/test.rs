@@ -26,6 +26,8 @@ pub struct Test {
     pub stored_keys: Option<[String; 2]>,
     /// The group's spec, which the input must satisfy as well as the problem's.
     pub spec: Option<InputSpec>,
+    /// The group's validator, which must accept the input as well as the problem's.
+    pub validator: Option<Helper>,
     pub extras: Extras,
     /// The test's own points, which replace its share of the group's.
     pub points: Option<f64>,
@@ -96,6 +98,7 @@ impl Test {
             stored,
             stored_keys: None,
             spec: None,
+            validator: None,
             extras: Extras::default(),
             points: None,
             credit_rule: CreditRule::default(),

@@ -230,7 +230,7 @@ pub(super) fn natural_place(inclusion: &Inclusion, includer: &Path) -> Option<Pa
 }
 
 /// `names` is keyed by each name as it is written, with its quotes or angle brackets.
-fn redirect(text: &[u8], names: &HashMap<&[u8], PathBuf>) -> Vec<u8> {
+pub(super) fn redirect(text: &[u8], names: &HashMap<&[u8], PathBuf>) -> Vec<u8> {
     let (mut changed, mut done) = (Vec::new(), 0);
     for Inclusion { span, .. } in inclusions(text) {
         if let Some(name) = names.get(&text[span.clone()]) {

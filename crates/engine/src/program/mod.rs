@@ -21,6 +21,7 @@ mod packing;
 mod runnable;
 pub mod scan;
 mod sources;
+mod standalone;
 mod template;
 mod toolchain;
 mod windows_printf;
@@ -37,6 +38,7 @@ pub use language::{Language, Languages, base_of_variant};
 pub use options::{BuildOptions, Macros, macro_definition};
 pub use packing::inner_path;
 pub use runnable::Runnable;
+pub use standalone::Standalone;
 pub use windows_printf::with_portable_formats;
 
 use tumble_base::blob::{Cleaning, Data};
@@ -193,6 +195,14 @@ impl Program {
         match &self.kind {
             ProgramKind::Source(sources) => Ok(Runnable::elsewhere(sources)),
             ProgramKind::Command(_) => Err(only_here(&self.name)),
+        }
+    }
+
+    /// Returns `None` for an executable or a command.
+    pub fn standalone(&self) -> Option<Standalone> {
+        match &self.kind {
+            ProgramKind::Source(sources) => Some(sources.standalone()),
+            ProgramKind::Command(_) => None,
         }
     }
 

@@ -80,6 +80,10 @@ impl Template {
 }
 
 impl Runnable {
+    pub(crate) fn mentions(&self, text: &[u8]) -> bool {
+        (self.submitted_files()).any(|file| memchr::memmem::find(file.1, text).is_some())
+    }
+
     pub(super) fn elsewhere(sources: &Sources) -> Self {
         Self {
             jail: Jail::default(),

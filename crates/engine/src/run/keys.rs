@@ -79,12 +79,13 @@ pub fn rules(rules: &Rules) -> Value {
         interactor,
         reads,
         writes,
+        no_stdin,
         // A program's key includes the factor for its own language.
         time_factors: _,
         // Each test's key includes its own extras.
         usual_extras: _,
     } = rules;
-    json!({
+    let mut parts = json!({
         "limits": limits,
         "conduct": policy,
         "process_limit": tasks,
@@ -93,7 +94,12 @@ pub fn rules(rules: &Rules) -> Value {
         "interactor": interactor.as_ref().map(checker_program),
         "reads": reads.as_ref().map(|name| name.to_string_lossy()),
         "writes": writes.as_ref().map(|name| name.to_string_lossy()),
-    })
+    });
+    // It is absent by default, so that stored results keep their keys.
+    if *no_stdin {
+        parts["no_stdin"] = true.into();
+    }
+    parts
 }
 
 fn checker_program(checker: &CheckerProgram) -> Value {

@@ -123,6 +123,7 @@ impl ProblemRunner<'_> {
                 time.mul_f64(rules.time_factor(language)),
             )
         };
+        let input = &rules.standard_input(input);
         self.executor.beside_others(|| call.run(input, cancelled))
     }
 

@@ -1,5 +1,7 @@
 //! Generates an input from a model, a spec or a generator program.
 
+use std::path::Path;
+
 use tumble_base::blob::Blob;
 use tumble_base::error::{Context, Error, Result};
 use tumble_inputs::Request;
@@ -7,7 +9,7 @@ use tumble_inputs::Request;
 use super::{ProblemRunner, helpers};
 use crate::cancel::Cancelled;
 use crate::evaluate::helper::{HELPER_TIME_LIMIT, HelperCall};
-use crate::problem::{Helper, InputSource, Test};
+use crate::problem::{Helper, InputSource, Recipe, Test};
 
 /// Generators read their seed with `atoi` and the like.
 const PROGRAM_SEEDS: u64 = 1 << 31;
@@ -76,12 +78,67 @@ impl ProblemRunner<'_> {
             }
             InputSource::Model(named) => (named.name.clone(), !parts.validators.is_empty()),
         };
-        if !needs_check {
+        if !needs_check && test.is_none_or(|test| test.validator.is_none()) {
             return Ok(input);
         }
         let legal = self.made_legal(&input, test, cancelled)?;
         legal
             .map_err(|fault| self.blame(&format!("{maker} made an illegal input: {fault}"), &input))
+    }
+
+    /// Says how a generated test is made. For a generator program, that is the command to run in the
+    /// problem's folder.
+    pub fn command_of(&self, test: &Test) -> Option<String> {
+        let (source, request) = match test.recipe.as_ref()? {
+            Recipe::Generate(source, request) => (source.clone(), *request),
+            Recipe::InSeries(series, at) => (
+                InputSource::Spec(series.spec.clone()),
+                series.requested[*at],
+            ),
+            Recipe::Fixed(..) => return None,
+        };
+        let maker = match &source {
+            InputSource::Program(generator) => {
+                let folder = self
+                    .problem
+                    .folder
+                    .as_deref()
+                    .unwrap_or(self.problem.id.as_ref());
+                let within = |path: &Path| {
+                    let inner = path.strip_prefix(folder.strip_prefix(".").unwrap_or(folder));
+                    inner.unwrap_or(path).to_owned()
+                };
+                let mut command = seeded(generator, &request);
+                command.program = within(&command.program);
+                for word in command
+                    .arguments
+                    .iter_mut()
+                    .filter(|_| generator.is_command())
+                {
+                    *word = within(word.as_ref()).to_string_lossy().into();
+                }
+                return Some(command.to_string());
+            }
+            InputSource::Spec(_) => "the spec",
+            InputSource::Model(named) => &named.name,
+        };
+        let kind = request
+            .kind
+            .and_then(|kind| Some(source.inputs()?.kinds().get(kind)?.name));
+        let kind = kind
+            .map(|kind| format!("kind {kind}, "))
+            .unwrap_or_default();
+        let length = request
+            .length
+            .map(|length| format!("length {length}, "))
+            .unwrap_or_default();
+        let Request {
+            size, seed, index, ..
+        } = request;
+        Some(format!(
+            "from {maker}: {kind}{length}size {size}, seed {seed}, input {}",
+            index + 1
+        ))
     }
 }
 

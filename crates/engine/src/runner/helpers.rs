@@ -10,7 +10,9 @@ use tumble_base::text::{escape_lines, guess_in_words};
 
 use crate::event::{Event, Events};
 use crate::problem::{Helper, Problem};
-use crate::program::{BuildOptions, Builder, Built, Program, Runnable, for_compile_error};
+use crate::program::{
+    BuildOptions, Builder, Built, Program, Runnable, Standalone, for_compile_error,
+};
 
 pub struct Helpers {
     options: Arc<BuildOptions>,
@@ -108,6 +110,10 @@ impl Helpers {
             slot.program(helper, builder)?.fingerprint()?,
             split(helper).1
         ))
+    }
+
+    pub fn standalone(&self, helper: &Helper, builder: &Builder) -> Result<Option<Standalone>> {
+        Ok(self.slot(helper).program(helper, builder)?.standalone())
     }
 
     fn slot(&self, helper: &Helper) -> Arc<LazyHelper> {

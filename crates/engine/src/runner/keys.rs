@@ -2,22 +2,20 @@
 
 use tumble_base::blob::{Cleaning, Data};
 use tumble_base::cache::fingerprint;
-use tumble_base::error::{Error, Result};
+use tumble_base::error::Result;
 
 use super::ProblemRunner;
 use super::generating::seeded;
 use crate::problem::{Helper, InputSource, Recipe, Test};
 
 impl ProblemRunner<'_> {
-    /// Returns short hashes of everything that the input and the answer are made from. The version
-    /// of a built-in generator is left out, so that an upgrade does not make written tests stale.
-    pub fn keys(&self, test: &Test) -> Result<[String; 2]> {
+    /// Returns text that changes whenever the test's input may have.
+    pub(super) fn input_recipe(&self, test: &Test) -> Result<String> {
         let of_helper = |helper: &Helper| self.helpers.identity(helper, &self.executor.builder);
-        let of_data = |data: &Data| Ok::<_, Error>(data.open(Cleaning::None)?.hash()?.to_string());
         let of_request = |r: &tumble_inputs::Request| {
             format!("{:?}", (r.kind, r.seed, r.index, r.size, r.length))
         };
-        let input = match &test.recipe {
+        Ok(match &test.recipe {
             None => String::new(),
             Some(Recipe::Fixed(input, _)) => of_data(input)?,
             Some(Recipe::Generate(InputSource::Model(named), request)) => {
@@ -38,11 +36,16 @@ impl ProblemRunner<'_> {
                     series.requested.len()
                 )
             }
-        };
-        let parts = &self.problem.parts;
+        })
+    }
+
+    /// Returns short hashes of everything that the input and the answer are made from. The version
+    /// of a built-in generator is left out, so that an upgrade does not make written tests stale.
+    pub fn keys(&self, test: &Test) -> Result<[String; 2]> {
+        let (input, parts) = (self.input_recipe(test)?, &self.problem.parts);
         let answerer = match (&test.recipe, &parts.reference) {
             (Some(Recipe::Fixed(_, Some(answer))), _) => of_data(answer)?,
-            (_, Some(reference)) => of_helper(reference)?,
+            (_, Some(reference)) => self.helpers.identity(reference, &self.executor.builder)?,
             (_, None) => parts
                 .model
                 .as_ref()
@@ -53,4 +56,8 @@ impl ProblemRunner<'_> {
         let answer = format!("{input} {answerer}");
         Ok([input, answer].map(|text| fingerprint(blake3::hash(text.as_bytes()))))
     }
+}
+
+fn of_data(data: &Data) -> Result<String> {
+    Ok(data.open(Cleaning::None)?.hash()?.to_string())
 }

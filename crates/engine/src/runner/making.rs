@@ -84,6 +84,14 @@ impl ProblemRunner<'_> {
     }
 
     pub fn make_input(&self, test: &Test, cancelled: Cancelled) -> Result<Blob> {
+        let make = || self.make_input_afresh(test, cancelled);
+        match test.is_generated() {
+            true => self.remembered_file(|| self.input_key(test), make),
+            false => make(),
+        }
+    }
+
+    pub fn make_input_afresh(&self, test: &Test, cancelled: Cancelled) -> Result<Blob> {
         match &test.recipe {
             None => Ok(self.open(test, false, cancelled)?.0),
             Some(Recipe::Fixed(input, _)) => input.open(self.problem.input_cleaning()),
@@ -121,6 +129,18 @@ impl ProblemRunner<'_> {
         input: &Blob,
         cancelled: Cancelled,
     ) -> Result<Option<Blob>> {
+        let find = || self.answer_afresh(input, cancelled);
+        match &self.problem.parts.reference {
+            Some(reference) => {
+                let find = || Ok(find()?.unwrap_or_default());
+                self.remembered_file(|| self.answer_key(reference, input), find)
+                    .map(Some)
+            }
+            None => find(),
+        }
+    }
+
+    fn answer_afresh(&self, input: &Blob, cancelled: Cancelled) -> Result<Option<Blob>> {
         match self.answer(
             input,
             HELPER_TIME_LIMIT.max(10 * self.rules.limits.cpu),

@@ -5,6 +5,7 @@ mod generating;
 mod helpers;
 mod keys;
 mod making;
+mod memo;
 mod probing;
 mod validating;
 
@@ -27,7 +28,7 @@ use crate::evaluate::{CheckerProgram, Rules};
 use crate::event::{Event, Events};
 use crate::executor::Executor;
 use crate::problem::{Helper, Problem, Scoring};
-use crate::program::{Built, Program, Runnable};
+use crate::program::{Built, Program, Runnable, Standalone};
 
 #[derive(Clone, Copy)]
 pub struct ProblemRunner<'a> {
@@ -36,6 +37,8 @@ pub struct ProblemRunner<'a> {
     pub rules: &'a Rules,
     pub helpers: &'a Helpers,
     pub events: Events<'a>,
+    /// Generated inputs, answers and validations are kept in the cache, and taken from there.
+    pub remembers: bool,
 }
 
 impl<'a> ProblemRunner<'a> {
@@ -104,6 +107,11 @@ impl<'a> ProblemRunner<'a> {
     /// Why a package's program cannot be run on this machine, if it cannot.
     pub fn why_unavailable(&self, helper: &Helper) -> Option<String> {
         self.helpers.why_unavailable(helper, &self.executor.builder)
+    }
+
+    /// Reads a setter's program, without building it.
+    pub fn sources_of(&self, helper: &Helper) -> Result<Option<Standalone>> {
+        self.helpers.standalone(helper, &self.executor.builder)
     }
 
     pub(crate) fn build_checker(&self, helper: &Helper) -> Result<CheckerProgram> {

@@ -12,7 +12,7 @@ use crate::cancel::Cancelled;
 use crate::evaluate::helper::{HELPER_TIME_LIMIT, HelperCall, HelperOutput};
 use crate::problem::{Extras, Helper, Test, Tolerance};
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub enum Legality {
     Legal,
     /// The input is legal only after cleaning. The text says what is wrong with the stored file.
@@ -141,7 +141,10 @@ impl ProblemRunner<'_> {
     ) -> Result<Option<String>> {
         let extras = test.map_or(&self.problem.usual_extras, |test| &test.extras);
         match self.format_fault(input, test)? {
-            None => self.refusal(input, extras, cancelled),
+            None => {
+                let own = test.and_then(|test| test.validator.as_ref());
+                self.refusal_among(self.validators().chain(own), (input, extras), cancelled)
+            }
             fault => Ok(fault),
         }
     }
@@ -230,7 +233,16 @@ impl ProblemRunner<'_> {
         extras: &Extras,
         cancelled: Cancelled,
     ) -> Result<Option<String>> {
-        for validator in self.validators() {
+        self.refusal_among(self.validators(), (input, extras), cancelled)
+    }
+
+    fn refusal_among<'h>(
+        &self,
+        validators: impl Iterator<Item = &'h Helper>,
+        (input, extras): (&Blob, &Extras),
+        cancelled: Cancelled,
+    ) -> Result<Option<String>> {
+        for validator in validators {
             let reply =
                 self.call_validator(validator, (input, extras), HELPER_TIME_LIMIT, cancelled)?;
             if reply.run.stop.is_some() {

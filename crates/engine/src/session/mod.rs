@@ -94,6 +94,7 @@ impl Session {
             rules: &self.rules,
             helpers: &self.helpers,
             events,
+            remembers: false,
         }
     }
 
@@ -170,6 +171,10 @@ impl Session {
 
     fn apply(&mut self, settings: &Settings, events: Events) -> Result<()> {
         self.rules = settings.apply(&mut self.problem);
+        if self.rules.no_stdin && self.rules.reads.is_none() {
+            let advice = "--no-stdin leaves programs with no input; name its file with --reads";
+            return Err(Error::Usage(advice.into()));
+        }
         self.language = settings.language.clone();
         let factors = self.problem.time_factors.iter().map(|factor| &factor.0);
         for name in factors.chain(&self.problem.own.language) {

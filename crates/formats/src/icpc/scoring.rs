@@ -235,6 +235,7 @@ fn add_group(
         };
     }
     problem.groups.push(Group {
+        description: None,
         name: directory.name.clone(),
         tests: directory.tests.clone(),
         points,

@@ -9,7 +9,7 @@ use tumble_engine::problem::{Group, Helper, InputSource, InputSpec, Recipe, Seri
 use tumble_inputs::{MAX_SIZE, Request};
 
 use super::loader::Loader;
-use super::settings::{GroupSettings, value_text};
+use super::settings::{GroupSettings, Texts, value_text};
 use crate::pairs::AnswerIndex;
 
 const DEFAULT_COUNT: u64 = 10;
@@ -19,13 +19,41 @@ impl Loader<'_, '_> {
     pub(super) fn add_group(&mut self, settings: &GroupSettings) -> Result<(), String> {
         let group = self.describe(settings)?;
         let spec = self.spec_of(settings)?;
-        let mut recipes = self.fixed_tests(settings)?;
-        recipes.extend(self.generated_tests(settings, spec.as_ref())?);
+        let validator = settings
+            .validator
+            .as_ref()
+            .map(|line| Helper::parse(line.as_ref(), self.folder()))
+            .transpose()?;
+        let own_folder = format!("{}/*.in", settings.name);
+        let says_nothing =
+            settings.tests.is_empty() && settings.generators.is_empty() && settings.count.is_none();
+        let recipes = match spec.is_some() || self.problem.parts.source().is_some() {
+            false if says_nothing => self
+                .fixed_tests(std::slice::from_ref(&own_folder))
+                .or_else(|cause| {
+                    match self
+                        .tree
+                        .under(&settings.name)
+                        .any(|file| file.0.ends_with(".in"))
+                    {
+                        true => Err(cause),
+                        false => Ok(Vec::new()),
+                    }
+                })?,
+            _ => {
+                let mut recipes = self.fixed_tests(&settings.tests)?;
+                recipes.extend(self.generated_tests(settings, spec.as_ref())?);
+                recipes
+            }
+        };
         if recipes.is_empty() {
-            return Err("it has no tests; give it `count`, `generators` or `tests`".into());
+            return Err(format!(
+                "it has no tests; name them as in tests = [\"{own_folder}\"], or give it `count` or `generators`"
+            ));
         }
         let tests = recipes.into_iter().enumerate().map(|(index, recipe)| Test {
             spec: spec.clone(),
+            validator: validator.clone(),
             ..Test::new(
                 format!("{}/{:02}", settings.name, index + 1),
                 Some(recipe),
@@ -71,6 +99,7 @@ impl Loader<'_, '_> {
         };
         Ok(Group {
             name: name.clone(),
+            description: settings.description.clone(),
             tests: 0..0,
             points: settings.points,
             aggregation: settings.scoring,
@@ -92,17 +121,24 @@ impl Loader<'_, '_> {
                     .narrowed(name, &value_text(range))?,
             );
         }
+        for condition in settings.assert.iter().flat_map(Texts::all) {
+            let wide = spec.as_ref().or(self.problem.parts.spec.as_ref());
+            spec = Some(
+                wide.ok_or("`assert` needs a `spec` to add to")?
+                    .asserting(condition)?,
+            );
+        }
         Ok(spec)
     }
 
-    fn fixed_tests(&mut self, settings: &GroupSettings) -> Result<Vec<Recipe>, String> {
+    fn fixed_tests(&mut self, patterns: &[String]) -> Result<Vec<Recipe>, String> {
         let (tree, mut recipes) = (self.tree, Vec::new());
         let options = glob::MatchOptions {
             require_literal_separator: true,
             ..glob::MatchOptions::new()
         };
         let parts = &self.problem.parts;
-        for text in &settings.tests {
+        for text in patterns {
             let pattern = glob::Pattern::new(text.trim_start_matches("./"));
             let pattern = pattern.map_err(|cause| format!("{}: {cause}", quote(text)))?;
             let mut inputs: Vec<_> = tree

@@ -8,12 +8,13 @@ use tumble_base::error::{Error, Result};
 use tumble_base::toml_file;
 use tumble_engine::problem::Problem;
 
-use crate::markers::SETTINGS_FILE;
 use crate::tree::Tree;
 
 pub struct Loader<'a, 't> {
     pub problem: &'a mut Problem,
     pub tree: &'t Tree,
+    /// The name and the text of the file that is being read.
+    pub place: &'a str,
     pub text: &'a str,
     /// The files that a group uses, which must not become loose tests as well.
     pub claimed: HashSet<&'t str>,
@@ -26,10 +27,7 @@ impl Loader<'_, '_> {
 
     pub fn error<T>(&self, value: &Spanned<T>, what: &str, cause: String) -> Error {
         let line = toml_file::line_at(self.text, value.span().start);
-        Error::Usage(format!(
-            "{}, line {line}: {what}: {cause}",
-            self.tree.place(SETTINGS_FILE)
-        ))
+        Error::Usage(format!("{}, line {line}: {what}: {cause}", self.place))
     }
 
     pub fn key<V, T>(

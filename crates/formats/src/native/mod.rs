@@ -1,28 +1,30 @@
 //! Tumble's own format: a folder with a `problem.toml`.
 
+mod contest_file;
+mod examples;
+mod graders;
 mod group;
 mod loader;
 mod probes;
 mod settings;
+mod shared;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use toml::Spanned;
 use tumble_base::error::{Result, suggestion};
-use tumble_base::text::{escape, quote};
+use tumble_base::text::quote;
 use tumble_base::toml_file;
-use tumble_base::units;
 use tumble_engine::problem::{
-    CheckerChoice, Clause, Example, Expectation, Group, Helper, InputSpec, MOST_TASKS, NamedModel,
-    OwnPrograms, Problem, Recipe, RunPolicy, Test, scratch_file_name, time_factor,
+    BareInputs, CheckerChoice, Group, Helper, InputSpec, NamedModel, Problem, Recipe, RunPolicy,
+    Test, scratch_file_name,
 };
-use tumble_engine::program::{BuildOptions, Macros, macro_definition};
-use tumble_engine::verdict::Verdict;
 use tumble_problems::BUNDLED;
 
+pub use self::contest_file::ContestFile;
 use self::loader::Loader;
-use self::settings::{GroupSettings, ProblemSettings, value_text};
+use self::settings::{GroupSettings, ProblemSettings};
 use super::contest::plain_name;
 use super::markers::SETTINGS_FILE;
 use super::testcases::TESTCASES;
@@ -60,16 +62,19 @@ pub fn load<'t>(problem: &mut Problem, tree: &'t Tree) -> Result<HashSet<&'t str
         .into_iter()
         .filter(|table| Some(plain_name(&table.0)) == problem.member);
     own.for_each(|table| settings.overlay(table.1));
+    shared::read_from_contest(problem, tree)?;
     let mut loader = Loader {
         problem,
         tree,
+        place: &tree.place(SETTINGS_FILE),
         text,
         claimed: HashSet::new(),
     };
     loader.read_rules(&settings)?;
-    loader.read_own_programs(&settings)?;
+    loader.read_shared(&settings, &tree.root)?;
     loader.read_parts(&settings)?;
-    loader.add_samples()?;
+    loader.add_graders(&settings)?;
+    loader.add_samples(&settings)?;
     if let Some(reference) = settings
         .reference
         .as_ref()
@@ -97,76 +102,26 @@ pub fn load<'t>(problem: &mut Problem, tree: &'t Tree) -> Result<HashSet<&'t str
 
 impl Loader<'_, '_> {
     fn read_rules(&mut self, settings: &ProblemSettings) -> Result<()> {
-        let size = |value: &toml::Value| units::parse_size(&value_text(value));
-        let cpu = self.key("time_limit", &settings.time_limit, |value| {
-            units::parse_time(&value_text(value))
-        })?;
-        let memory = self.key("memory_limit", &settings.memory_limit, size)?;
-        let output = self.key("output_limit", &settings.output_limit, size)?;
         self.problem.reads = self.key("reads", &settings.reads, |name| scratch_file_name(name))?;
         self.problem.writes =
             self.key("writes", &settings.writes, |name| scratch_file_name(name))?;
+        let stdin = self.key("stdin", &settings.stdin, |stdin| match self.problem.reads {
+            None if !stdin => Err("programs would get no input; name its file with `reads`".into()),
+            _ => Ok(*stdin),
+        })?;
+        self.problem.no_stdin = stdin == Some(false);
         let passes = self.key("passes", &settings.passes, |passes| match passes {
             1..=RunPolicy::MOST_PASSES => Ok(*passes),
             _ => Err(format!("it must be from 1 to {}", RunPolicy::MOST_PASSES)),
         })?;
         self.problem.policy.passes = passes.unwrap_or(1);
-        self.problem.limits.replace(cpu, memory, output);
-        self.problem.process_limit = self.key(
-            "process_limit",
-            &settings.process_limit,
-            |limit| match limit {
-                1..=MOST_TASKS => Ok(*limit),
-                _ => Err(format!("it must be from 1 to {MOST_TASKS}")),
-            },
-        )?;
-        for (language, factor) in &settings.time_factor {
-            let factor = time_factor(*factor.get_ref())
-                .map_err(|cause| self.error(factor, "time_factor", cause))?;
-            self.problem.time_factors.push((language.clone(), factor));
-        }
         self.problem.title = settings.name.clone().unwrap_or(self.problem.id.clone());
         self.problem.checker.ignore_case = settings.ignore_case.unwrap_or_default();
         self.problem.exact_bytes = settings.exact_bytes.unwrap_or_default();
-        Ok(())
-    }
-
-    fn read_own_programs(&mut self, settings: &ProblemSettings) -> Result<()> {
-        let folder = |name: &Spanned<String>| match self.folder().join(name.get_ref()) {
-            folder if folder.is_dir() => Ok(folder),
-            _ => Err(self.error(
-                name,
-                "include",
-                format!(
-                    "there is no folder {}; paths start at this file's folder",
-                    quote(name.get_ref())
-                ),
-            )),
-        };
-        let definition = |text: &Spanned<String>| {
-            macro_definition(text.get_ref()).map_err(|cause| self.error(text, "define", cause))
-        };
-        self.problem.own = OwnPrograms {
-            build: BuildOptions {
-                include: settings
-                    .include
-                    .iter()
-                    .flatten()
-                    .map(folder)
-                    .collect::<Result<_>>()?,
-                macros: Macros {
-                    defined: settings
-                        .define
-                        .iter()
-                        .flatten()
-                        .map(definition)
-                        .collect::<Result<_>>()?,
-                    is_local: settings.local.unwrap_or_default(),
-                },
-            },
-            language: settings.language.clone(),
-            sanitize: settings.sanitize.unwrap_or_default(),
-        };
+        let own = &mut self.problem.own;
+        own.build.macros.is_local = settings.local.unwrap_or_default();
+        own.language = settings.language.clone();
+        own.sanitize = settings.sanitize.unwrap_or_default();
         Ok(())
     }
 
@@ -208,55 +163,46 @@ impl Loader<'_, '_> {
         Ok(())
     }
 
-    fn add_samples(&mut self) -> Result<()> {
-        let is_sample = |file: &str| file.starts_with("samples/");
-        let samples = pairs::find(self.tree, is_sample, self.problem)?;
-        let test = |sample: Test| {
-            let recipe = sample
-                .stored
-                .map(|(input, answer)| Recipe::Fixed(input, Some(answer)))
-                .or(sample.recipe);
-            Test::new(sample.name.replacen("samples/", "sample/", 1), recipe, None)
+    /// Takes `samples/`. Among groups, a folder `sample/` that none of them uses would run last, so it
+    /// is taken too.
+    fn add_samples(&mut self, settings: &ProblemSettings) -> Result<()> {
+        let uses_it = |group: &Spanned<GroupSettings>| {
+            let group = group.get_ref();
+            group.name == "sample"
+                || group
+                    .tests
+                    .iter()
+                    .any(|pattern| pattern.contains("sample") || pattern.starts_with('*'))
+        };
+        let is_singular = !self.tree.has_folder("samples")
+            && !settings.group.is_empty()
+            && !settings.group.iter().any(uses_it);
+        let folder = if is_singular { "sample/" } else { "samples/" };
+        let usual = self.problem.conventions.bare_inputs;
+        if self.problem.parts.can_answer() {
+            self.problem.conventions.bare_inputs = BareInputs::Tests;
+        }
+        let samples = pairs::find(self.tree, |file| file.starts_with(folder), self.problem)?;
+        self.problem.conventions.bare_inputs = usual;
+        self.claimed
+            .extend(self.tree.names().filter(|file| file.starts_with(folder)));
+        let test = |sample: Test| match sample.stored {
+            // `gen` has never written these.
+            Some(_) if is_singular => sample,
+            stored => {
+                let recipe = stored.map(|(input, answer)| Recipe::Fixed(input, Some(answer)));
+                Test::new(
+                    sample.name.replacen(folder, "sample/", 1),
+                    recipe.or(sample.recipe),
+                    None,
+                )
+            }
         };
         let group = Group {
             name: "sample".into(),
             ..Group::default()
         };
         self.problem.add_group(group, samples.into_iter().map(test));
-        Ok(())
-    }
-
-    fn add_examples(&mut self, settings: &ProblemSettings) -> Result<()> {
-        let example = |(folder, bundle)| Example {
-            bundle,
-            expectation: Clause::of_folder(folder)
-                .map(Expectation::from)
-                .ok_or(Expectation::NONE.into()),
-        };
-        let mut examples: Vec<Example> = self.tree.submissions().map(example).collect();
-        for (path, expected) in &settings.expect {
-            let wanted = path.get_ref();
-            let Some(example) = examples
-                .iter_mut()
-                .find(|example| example.bundle.path == Path::new(wanted))
-            else {
-                let advice = suggestion(
-                    wanted,
-                    examples.iter().filter_map(|e| e.bundle.path.to_str()),
-                );
-                let cause = format!("there is no submission {}{advice}", escape(wanted));
-                return Err(self.error(path, "expect", cause));
-            };
-            let mut expectation = example.expectation.clone().unwrap_or_default();
-            expectation.clauses.push(Clause {
-                score: Some(expected.score..=expected.score),
-                permitted: Verdict::ALL.into(),
-                required: Verdict::ALL.into(),
-                ..Clause::anything()
-            });
-            example.expectation = Ok(expectation);
-        }
-        self.problem.examples = examples;
         Ok(())
     }
 }

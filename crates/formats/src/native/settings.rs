@@ -8,10 +8,16 @@ use tumble_engine::problem::{Aggregation, Protocol};
 
 type OptionalString = Option<Spanned<String>>;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemSettings {
     pub name: Option<String>,
+    pub author: Option<Texts>,
+    pub source: Option<String>,
+    #[serde(alias = "licence")]
+    pub license: Option<String>,
+    pub uuid: OptionalString,
+    pub statement_language: OptionalString,
     pub time_limit: Option<Spanned<Value>>,
     pub memory_limit: Option<Spanned<Value>>,
     pub output_limit: Option<Spanned<Value>>,
@@ -29,6 +35,8 @@ pub struct ProblemSettings {
     pub sanitize: Option<bool>,
     pub reads: OptionalString,
     pub writes: OptionalString,
+    pub stdin: Option<Spanned<bool>>,
+    pub grader: Option<Spanned<Texts>>,
     pub model: OptionalString,
     pub spec: OptionalString,
     pub generator: OptionalString,
@@ -39,7 +47,7 @@ pub struct ProblemSettings {
     #[serde(default)]
     pub group: Vec<Spanned<GroupSettings>>,
     #[serde(default)]
-    pub expect: BTreeMap<Spanned<String>, ExpectedScore>,
+    pub expect: BTreeMap<Spanned<String>, Expected>,
     /// The settings of single problems, in a folder that holds several.
     #[serde(default)]
     pub problem: BTreeMap<String, ProblemSettings>,
@@ -59,6 +67,13 @@ impl ProblemSettings {
         }
         take!(
             name,
+            author,
+            source,
+            license,
+            uuid,
+            statement_language,
+            stdin,
+            grader,
             time_limit,
             memory_limit,
             output_limit,
@@ -89,6 +104,7 @@ impl ProblemSettings {
 #[serde(deny_unknown_fields)]
 pub struct GroupSettings {
     pub name: String,
+    pub description: Option<String>,
     pub points: Option<f64>,
     #[serde(default)]
     pub scoring: Aggregation,
@@ -101,6 +117,8 @@ pub struct GroupSettings {
     pub spec: Option<String>,
     #[serde(default)]
     pub set: BTreeMap<String, Value>,
+    pub assert: Option<Texts>,
+    pub validator: Option<String>,
     pub count: Option<u64>,
     pub kind: Option<String>,
     pub size: Option<u32>,
@@ -110,8 +128,27 @@ pub struct GroupSettings {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ExpectedScore {
-    pub score: f64,
+pub struct Expected {
+    pub score: Option<f64>,
+    /// The verdicts that each group may get.
+    #[serde(default)]
+    pub groups: BTreeMap<String, Texts>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "it must be a string or a list of strings")]
+pub enum Texts {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Texts {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(text) => std::slice::from_ref(text),
+            Self::Several(texts) => texts,
+        }
+    }
 }
 
 /// A string's text, or any other value as it is written.

@@ -191,6 +191,7 @@ impl RequestBuilder {
                     .map(|language| &language.name[..]),
             ),
             time_multiplier: job.time_multiplier,
+            no_stdin: rules.no_stdin,
             reads: rules.reads.clone().map(Into::into),
             writes: rules.writes.clone().map(Into::into),
             checker: rules.checker,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// Increase this whenever the keys or the messages change, or older workers would give wrong
 /// verdicts.
-pub const PROTOCOL_VERSION: u32 = 3;
+pub const PROTOCOL_VERSION: u32 = 4;
 /// How often clients and workers show that they are alive.
 pub const HEARTBEAT: Duration = Duration::from_millis(500);
 

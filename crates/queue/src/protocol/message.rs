@@ -40,6 +40,7 @@ pub struct TestTask {
     pub time_multiplier: f64,
     pub reads: Option<OsString>,
     pub writes: Option<OsString>,
+    pub no_stdin: bool,
     pub checker: Checker,
     pub checker_programs: Vec<CheckerTask>,
     pub interactor: Option<CheckerTask>,
@@ -139,6 +140,7 @@ mod tests {
             time_multiplier: 1.5,
             reads: Some("r".into()),
             writes: None,
+            no_stdin: true,
             checker: Checker {
                 mode: Mode::Icpc(IcpcFlags::default()),
                 ignore_case: true,

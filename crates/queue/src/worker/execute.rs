@@ -186,6 +186,7 @@ impl Execution<'_> {
                 .as_ref()
                 .map(|interactor| self.checker(interactor))
                 .transpose()?,
+            no_stdin: test.no_stdin,
             reads: test.reads.clone().map(inner_path).transpose()?,
             writes: test.writes.clone().map(inner_path).transpose()?,
             time_factors: Vec::new(),

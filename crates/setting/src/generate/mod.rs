@@ -98,6 +98,10 @@ pub fn generate(
         seed,
         files: by_name(|file| &file.fingerprint),
         recipes: by_name(|file| &file.recipe),
+        commands: (tests
+            .iter()
+            .filter_map(|test| Some((test.name.clone(), runner.command_of(test)?))))
+        .collect(),
     };
 
     let names = |wanted: fn(&GeneratedFile) -> bool| {

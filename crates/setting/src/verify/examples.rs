@@ -95,14 +95,6 @@ pub fn check(
         .iter()
         .filter_map(|example| example.mismatch.clone())
         .collect();
-    if !examples
-        .iter()
-        .any(|example| example.expectation.is_of_right_solution())
-    {
-        verification
-            .warnings
-            .push("no accepted solution was run; put one in submissions/accepted".into());
-    }
     if !order.is_empty() {
         verification.add(
             "submissions",

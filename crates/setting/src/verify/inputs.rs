@@ -1,11 +1,9 @@
 //! Checks a problem's tests: their inputs, their answers and how they are generated.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 
 use tumble_base::blob::{Blob, Cleaning};
 use tumble_base::error::{Error, Result};
-use tumble_base::mutex::lock;
 use tumble_engine::evaluate::{self, CheckResult};
 use tumble_engine::problem::{Helper, Problem, Recipe, Test};
 use tumble_engine::runner::{Legality, ProblemRunner};
@@ -47,16 +45,16 @@ pub fn check_tests(runner: ProblemRunner, verification: &mut Verification) -> Re
         Some(cause) => verification.add("inputs", "every input is legal", [cause.to_string()]),
         None => {}
     }
-    let validated = ValidationCache::default();
     let findings = runner.executor.map(&problem.tests, |test| {
-        examine(runner, test, unbuilt.is_none().then_some(&validated))
+        examine(runner, test, unbuilt.is_none())
     })?;
     let faults = |pick: fn(&TestFindings) -> &Option<String>| {
         findings.iter().filter_map(move |found| pick(found).clone())
     };
     let all_made = findings.iter().all(|found| found.hash.is_some());
 
-    let validates = |test: &Test| runner.can_validate() || test.spec.is_some();
+    let validates =
+        |test: &Test| runner.can_validate() || test.spec.is_some() || test.validator.is_some();
     if unbuilt.is_none() && (problem.tests.iter().any(validates) || !all_made) {
         let unclean: Vec<String> = faults(|f| &f.unclean).collect();
         let claim = match unclean.is_empty() {
@@ -133,42 +131,33 @@ fn compares_answers(runner: ProblemRunner) -> bool {
     !runner.problem.conventions.trusts_tests && !runner.rules.is_dialogue()
 }
 
-/// Validation results by input, arguments and spec. Groups often share tests, which are then
-/// validated only once.
-type ValidationCache = Mutex<HashMap<String, Legality>>;
-
-fn cached_legality(
-    runner: ProblemRunner,
-    test: &Test,
-    input: &Blob,
-    validated: &ValidationCache,
-) -> Result<Legality> {
+/// Groups often share tests, which are then validated only once too.
+fn legality(runner: ProblemRunner, test: &Test, input: &Blob) -> Result<Legality> {
     let stored = runner
         .input_file(test)?
         .map(|file| file.open(Cleaning::None));
     let input = &stored.transpose()?.unwrap_or_else(|| input.clone());
-    let key = format!(
-        "{:?}",
-        (
-            input.hash()?,
-            &test.extras,
-            test.spec.as_ref().map(|spec| &spec.identity)
-        )
-    );
-    if let Some(known) = lock(validated).get(&key) {
-        return Ok(known.clone());
-    }
-    let legality = runner.legality(input, Some(test), &runner.cancelled())?;
-    lock(validated).insert(key, legality.clone());
-    Ok(legality)
+    runner.remembered(
+        &runner.legality_key(test, input)?,
+        |found| !matches!(found, Legality::Illegal(_)),
+        || runner.legality(input, Some(test), &runner.cancelled()),
+    )
 }
 
-/// Runs every check on one test. If `validated` is `None`, the input is not validated.
-fn examine(
-    runner: ProblemRunner,
-    test: &Test,
-    validated: Option<&ValidationCache>,
-) -> Result<TestFindings> {
+fn is_deterministic(runner: ProblemRunner, test: &Test) -> Result<bool> {
+    let cancelled = &runner.cancelled();
+    runner.remembered(
+        &runner.input_key(test)?.with("twice"),
+        |is_same| *is_same,
+        || {
+            Ok(runner.make_input(test, cancelled)?.hash()?
+                == runner.make_input_afresh(test, cancelled)?.hash()?)
+        },
+    )
+}
+
+/// Runs every check on one test.
+fn examine(runner: ProblemRunner, test: &Test, validates: bool) -> Result<TestFindings> {
     runner.progress(&|| format!("checking {}", test.name));
     let cancelled = &runner.cancelled();
     let named = |fault: String| format!("{}: {fault}", test.name);
@@ -184,8 +173,8 @@ fn examine(
         }
     };
     findings.hash = Some(input.hash()?);
-    if let Some(validated) = validated {
-        match cached_legality(runner, test, &input, validated)? {
+    if validates {
+        match legality(runner, test, &input)? {
             Legality::Legal => {}
             Legality::OnceCleaned(fault) => findings.unclean = Some(named(fault)),
             Legality::Illegal(fault) => findings.illegal = Some(named(fault)),
@@ -196,11 +185,8 @@ fn examine(
         findings.answer = AnswerSummary::of(answer)?;
     }
     let is_fresh = test.made.get().is_some();
-    if test.is_generated() {
-        let make = || runner.make_input(test, cancelled)?.hash();
-        let first = if is_fresh { input.hash()? } else { make()? };
-        findings.nondeterministic =
-            (first != make()?).then(|| named("generating it twice gives two inputs".into()));
+    if test.is_generated() && !is_deterministic(runner, test)? {
+        findings.nondeterministic = Some(named("generating it twice gives two inputs".into()));
     }
     let is_references_own = is_fresh && !matches!(test.recipe, Some(Recipe::Fixed(_, Some(_))));
     if let Some(answer) = answer

@@ -17,14 +17,9 @@ use super::report::{CheckedExample, TimeLimitSuggestion, Verification};
 /// The time limit should be at least this many times what a correct solution needs.
 const HEADROOM: f64 = 2.0;
 
-pub fn check(runner: ProblemRunner, verification: &mut Verification) -> Result<()> {
+pub fn warn_of_close_times(runner: ProblemRunner, verification: &mut Verification) {
     let (limit, timing) = (runner.rules.limits.cpu, runner.problem.timing);
-    for CheckedExample {
-        submission,
-        expectation,
-        ..
-    } in &verification.examples
-    {
+    for CheckedExample { submission, .. } in &verification.examples {
         let factor = runner.rules.time_factor(submission.language.as_deref());
         let (name, needs) = (&submission.name, submission.most_cpu().div_f64(factor));
         let (ratio, shown) = (
@@ -45,6 +40,20 @@ pub fn check(runner: ProblemRunner, verification: &mut Verification) -> Result<(
         verification.warnings.extend(risk.map(|risk| {
             format!("{name} takes {shown}, too close to the limit of {allowed}: {risk}")
         }));
+    }
+}
+
+pub fn check(runner: ProblemRunner, verification: &mut Verification) -> Result<()> {
+    warn_of_close_times(runner, verification);
+    let timing = runner.problem.timing;
+    for CheckedExample {
+        submission,
+        expectation,
+        ..
+    } in &verification.examples
+    {
+        let factor = runner.rules.time_factor(submission.language.as_deref());
+        let (name, needs) = (&submission.name, submission.most_cpu().div_f64(factor));
         let is_slowest = verification
             .time_limit
             .as_ref()
@@ -64,6 +73,8 @@ pub fn check(runner: ProblemRunner, verification: &mut Verification) -> Result<(
     let Some(suggestion) = &verification.time_limit else {
         return Ok(());
     };
+    let needs = suggestion.needs.max(Duration::from_micros(1));
+    verification.time_margin = Some(runner.rules.limits.cpu.div_duration_f64(needs));
     if let Some((name, takes)) = slow_example_within(runner, verification, suggestion.limit)? {
         verification.warnings.push(format!(
             "no time limit safely separates right from too slow: {} needs {}, so the limit should be at least {}, but {name} takes only {}. Add larger or harder tests",

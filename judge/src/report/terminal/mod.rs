@@ -1,6 +1,7 @@
 //! Formats reports for the terminal. The text has colour codes, which [`print`](super::print)
 //! strips where they are not wanted.
 
+mod contest;
 mod excerpt;
 mod failure;
 mod grading;
@@ -12,6 +13,7 @@ mod progress;
 mod results;
 mod trials;
 
+pub use contest::{ContestRow, contest_section, contest_table};
 pub use failure::comparison;
 pub use grading::{grading, matching};
 pub use hardening::hardening;
