@@ -10,15 +10,16 @@ use tumble_base::cache::{Key, write_atomically};
 use tumble_base::cancel::Cancel;
 use tumble_base::error::{Context, Error, Result};
 use tumble_base::text::escape_path;
-use tumble_formats::EXPORT_FILE;
+use tumble_formats::EXPORT_MARK;
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
 use crate::format::Format;
 use crate::yaml;
 
-/// The comment of a zip that may be replaced.
-const MARK: &str = "Written by `judge export`";
+/// A folder's stamp is the last line of the first of these that it has, since problemtools allows no
+/// file of our own. A zip has only the mark, as its comment.
+const STAMPED: [&str; 2] = ["problem.yaml", "problems.yaml"];
 
 /// A hidden folder beside the destination, which is removed unless it is finished.
 pub struct Draft {
@@ -113,7 +114,8 @@ impl Draft {
             return write_zip(folder, &top, out, cancel).or_usage(|| self.cannot_write());
         }
         let place = || {
-            fs::write(folder.join(EXPORT_FILE), stamp(folder)?)?;
+            let (file, text) = settings_of(folder)?;
+            fs::write(file, text + &stamp(folder)?)?;
             if !out.exists() {
                 return fs::rename(folder, out);
             }
@@ -137,21 +139,22 @@ fn is_zip(path: &Path) -> bool {
 }
 
 fn require_replaceable(out: &Path, is_forced: bool) -> Result<()> {
+    let settings = settings_of(out).map(|found| found.1).unwrap_or_default();
     let is_ours = match is_zip(out) {
         true => File::open(out)
             .ok()
             .and_then(|file| zip::ZipArchive::new(file).ok())
-            .is_some_and(|zip| zip.comment() == MARK.as_bytes()),
+            .is_some_and(|zip| zip.comment() == EXPORT_MARK.as_bytes()),
         false => {
-            let is_unchanged = fs::read_to_string(out.join(EXPORT_FILE))
-                .is_ok_and(|old| stamp(out).is_ok_and(|new| new == old));
+            let is_unchanged = settings.contains(EXPORT_MARK)
+                && stamp(out).is_ok_and(|new| settings.ends_with(&new));
             is_unchanged
                 || out
                     .read_dir()
                     .is_ok_and(|mut entries| entries.next().is_none())
         }
     };
-    let trouble = match (is_ours || !out.exists(), out.join(EXPORT_FILE).exists()) {
+    let trouble = match (is_ours || !out.exists(), settings.contains(EXPORT_MARK)) {
         (true, _) => return Ok(()),
         (false, true) if is_forced => return Ok(()),
         (false, true) => {
@@ -166,11 +169,8 @@ fn require_replaceable(out: &Path, is_forced: bool) -> Result<()> {
 
 fn files(folder: &Path) -> impl Iterator<Item = io::Result<(String, PathBuf)>> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let entries = entries.filter(|entry| {
-        !entry
-            .as_ref()
-            .is_ok_and(|entry| entry.file_type().is_dir() || entry.file_name() == EXPORT_FILE)
-    });
+    let entries =
+        entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir()));
     entries.map(move |entry| {
         let path = entry?.into_path();
         Ok((
@@ -183,13 +183,23 @@ fn files(folder: &Path) -> impl Iterator<Item = io::Result<(String, PathBuf)>> {
     })
 }
 
-/// Returns the text of the file that tells whether an export has been changed.
+fn settings_of(folder: &Path) -> io::Result<(PathBuf, String)> {
+    let file = STAMPED
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|file| file.is_file());
+    let file = file.ok_or(io::ErrorKind::NotFound)?;
+    fs::read_to_string(&file).map(|text| (file, text))
+}
+
+/// Returns the line that tells whether an export has been changed.
 fn stamp(folder: &Path) -> io::Result<String> {
-    let mut key = Key::default();
+    let (settings, text) = settings_of(folder)?;
+    let mut key = Key::default().with(text.split(EXPORT_MARK).next().unwrap_or_default());
     for file in files(folder) {
         let (name, path) = file?;
         key = key.with(name);
-        if path.symlink_metadata()?.is_file() {
+        if path != settings && path.symlink_metadata()?.is_file() {
             key = key.with(
                 blake3::Hasher::new()
                     .update_reader(File::open(path)?)?
@@ -199,7 +209,7 @@ fn stamp(folder: &Path) -> io::Result<String> {
         }
     }
     Ok(format!(
-        "{MARK}, which replaces this folder while its hash is {}.\n",
+        "{EXPORT_MARK}, which replaces this folder while its hash is {}.\n",
         key.name()
     ))
 }
@@ -208,7 +218,7 @@ fn stamp(folder: &Path) -> io::Result<String> {
 fn write_zip(folder: &Path, top: &str, out: &Path, cancel: &Cancel) -> io::Result<()> {
     write_atomically(out, |file| {
         let mut zip = zip::ZipWriter::new(BufWriter::new(file));
-        zip.set_comment(MARK)?;
+        zip.set_comment(EXPORT_MARK)?;
         for file in files(folder) {
             let (name, path) = file?;
             if cancel.as_fn()() {

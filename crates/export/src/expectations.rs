@@ -104,10 +104,10 @@ pub fn current(
     if folder_of(&required).is_none() && required.len() < ALL.len() {
         keys.insert("required".into(), json!(required));
     }
-    match expectation.score() {
-        Some(score) if layout.is_scored => drop(keys.insert("score".into(), json!(score.start()))),
-        Some(_) => package.lacks(format!("the score expected of {name}: no group has points")),
-        None => {}
+    if let Some(score) = expectation.score().filter(|_| layout.is_scored) {
+        keys.insert("score".into(), json!(score.start()));
+    } else if expectation.score().is_some() && !package.problem.has_points() {
+        package.lacks(format!("the score expected of {name}: no group has points"));
     }
     for (clause, scope) in expectation
         .clauses
@@ -166,7 +166,9 @@ pub fn legacy(
         .all(|clause| clause.basis != Basis::Tests);
     if expectation.is_of_right_solution() {
         return Ok(Ok("accepted"));
-    } else if required.is_empty() || required.contains("AC") && expectation.score().is_none() {
+    } else if required.is_empty()
+        || required.contains("AC") && (expectation.score().is_none() || !layout.is_scored)
+    {
         return Ok(Err("the format has no folder for its verdicts".into()));
     } else if let Some(folder) = folder_of(&required)
         .filter(|_| !layout.is_scored && (failures == required || is_by_overall))

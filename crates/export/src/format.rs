@@ -9,6 +9,14 @@ pub enum Format {
     Domjudge,
 }
 
+/// What the user asks of an export.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub format: Format,
+    /// The groups' points are left out, so that a program must pass every test.
+    pub is_pass_fail: bool,
+}
+
 impl Format {
     pub const ALL: [Self; 3] = [Self::Icpc, Self::IcpcLegacy, Self::Domjudge];
 

@@ -6,7 +6,7 @@ use tumble_base::error::{Error, Result};
 use tumble_base::text::{portable_name, quote};
 use tumble_engine::problem::{Aggregation, Group, Problem, Test};
 
-use crate::format::Format;
+use crate::format::{Format, Request};
 
 /// A run of tests that one folder can hold, since they are validated, checked and scored alike.
 pub struct Part {
@@ -31,15 +31,19 @@ pub struct Layout {
 pub const SAMPLE: &str = "sample";
 
 impl Layout {
-    pub fn of(problem: &Problem, format: Format) -> Result<Self> {
-        let (tests, is_scored) = (&problem.tests, problem.has_points());
-        if problem
-            .groups
-            .iter()
-            .any(|group| group.points.is_some_and(f64::is_infinite))
+    pub fn of(problem: &Problem, request: Request) -> Result<Self> {
+        let (tests, is_scored) = (
+            &problem.tests,
+            problem.has_points() && !request.is_pass_fail,
+        );
+        if is_scored
+            && problem
+                .groups
+                .iter()
+                .any(|group| group.points.is_some_and(f64::is_infinite))
         {
             return Err(Error::Usage(format!(
-                "{} has no highest score, which `export` cannot express; give its tests points",
+                "{} has no highest score, which `export` cannot express; give its tests points, or pass --pass-fail",
                 problem.place()
             )));
         }
@@ -50,7 +54,7 @@ impl Layout {
             ..Group::default()
         };
         for (index, group) in problem.groups.iter().chain([&ungrouped]).enumerate() {
-            let points = group.points.unwrap_or(0.0);
+            let points = group.points.filter(|_| is_scored).unwrap_or(0.0);
             // A sample that is worth points must be among the secret tests too.
             let own: Vec<usize> = group
                 .tests
@@ -107,7 +111,7 @@ impl Layout {
         }
         if let Some(part) = parts
             .iter()
-            .find(|part| format == Format::Icpc && part.points.fract() != 0.0)
+            .find(|part| request.format == Format::Icpc && part.points.fract() != 0.0)
         {
             return Err(Error::Usage(format!(
                 "the group {} has {} points, but 2025-09 allows only whole ones; change them, or export as icpc-legacy",

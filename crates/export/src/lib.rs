@@ -26,7 +26,7 @@ use tumble_engine::problem::{Problem, Tolerance};
 use tumble_engine::runner::ProblemRunner;
 
 pub use self::destination::{ContestProblem, Draft};
-pub use self::format::{Format, package_name};
+pub use self::format::{Format, Request, package_name};
 use self::layout::Layout;
 use self::package::Package;
 
@@ -51,14 +51,14 @@ pub fn require_exportable(problem: &Problem) -> Result<()> {
 }
 
 /// Writes the problem's package into `folder`, which must not exist yet.
-pub fn export(runner: ProblemRunner, format: Format, folder: &Path) -> Result<Exported> {
+pub fn export(runner: ProblemRunner, request: Request, folder: &Path) -> Result<Exported> {
     let runner = ProblemRunner {
         remembers: true,
         ..runner
     };
     let (package, layout) = (
-        &Package::new(runner, format, folder),
-        &Layout::of(runner.problem, format)?,
+        &Package::new(runner, request.format, folder),
+        &Layout::of(runner.problem, request)?,
     );
     runner
         .problem
@@ -66,6 +66,10 @@ pub fn export(runner: ProblemRunner, format: Format, folder: &Path) -> Result<Ex
         .unchecked
         .iter()
         .for_each(|feature| package.lacks(feature.clone()));
+    if runner.problem.has_points() && !layout.is_scored {
+        package
+            .lacks("the points and the scores expected of examples, since --pass-fail was given");
+    }
     let title = statements::write(package)?;
     let checking = checkers::write(package, layout)?;
     validators::write(package, layout)?;

@@ -65,9 +65,18 @@ fn from_markdown(package: &Package, statement: &Statement, folder: &str) -> Resu
         .notes
         .iter()
         .for_each(|note| (runner.events)(Event::Note(note)));
+    // BAPCtools reads only LaTeX, but only Markdown can show an SVG image.
+    let has_svg = statement
+        .images
+        .iter()
+        .any(|image| image.is_one_of(&["svg"]));
     let (extension, text, kinds) = match format {
-        Format::Icpc => ("md", statement.markdown.clone(), &["png", "jpg", "svg"][..]),
-        Format::IcpcLegacy | Format::Domjudge => ("tex", latex(statement), &["png", "jpg"][..]),
+        Format::Icpc if has_svg => ("md", statement.markdown.clone(), &["png", "jpg", "svg"][..]),
+        _ => (
+            "tex",
+            latex(statement, format == Format::Icpc),
+            &["png", "jpg"][..],
+        ),
     };
     package.write(
         &format!(

@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 
 use tumble_problems::BUNDLED;
 
-pub use markers::{CONTEST_FILE, EXPORT_FILE, SETTINGS_FILE, has_marker_file};
+pub use markers::{CONTEST_FILE, EXPORT_MARK, SETTINGS_FILE, has_marker_file};
 pub use picking::pick_tests;
 pub use problem_set::ProblemSet;
 pub use reference::choose_reference;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 pub const CONTEST_FILE: &str = "contest.toml";
-/// `judge export` leaves this in a folder that it wrote.
-pub const EXPORT_FILE: &str = ".exported";
+/// `judge export` starts the last line of a folder's settings with this.
+pub const EXPORT_MARK: &str = "# Written by `judge export`";
 pub const POLYGON_FILE: &str = "problem.xml";
 pub const ICPC_FILE: &str = "problem.yaml";
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";

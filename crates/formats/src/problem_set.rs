@@ -7,7 +7,7 @@ use tumble_base::text::{escape, escape_path, natural_order, quote};
 use tumble_base::toml_file;
 use tumble_problems::BUNDLED;
 
-use crate::markers::{CONTEST_FILE, EXPORT_FILE, has_marker_file};
+use crate::markers::{CONTEST_FILE, EXPORT_MARK, ICPC_FILE, has_marker_file};
 use crate::native::ContestFile;
 
 pub struct ProblemSet {
@@ -132,9 +132,11 @@ fn problems_in(folder: &Path) -> Result<Vec<String>> {
         .map(|entry| entry.file_name().to_string_lossy().into_owned());
     let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).collect();
     names.sort_by(|a, b| natural_order(a, b));
-    let is_problem = |name: &String| {
-        has_marker_file(&folder.join(name)) && !folder.join(name).join(EXPORT_FILE).exists()
+    let is_export = |name: &String| {
+        let settings = std::fs::read_to_string(folder.join(name).join(ICPC_FILE));
+        settings.is_ok_and(|text| text.contains(EXPORT_MARK))
     };
+    let is_problem = |name: &String| has_marker_file(&folder.join(name)) && !is_export(name);
     match names.iter().any(is_problem) {
         true => names.retain(is_problem),
         false => names.retain(|name| name.ends_with(".zip") && folder.join(name).is_file()),

@@ -1,4 +1,4 @@
-//! Writes a statement as the body of a LaTeX document, for ICPC's legacy format.
+//! Writes a statement as the body of a LaTeX document, for ICPC's formats.
 
 use std::collections::HashMap;
 
@@ -28,13 +28,15 @@ pub fn latex_text(text: &str) -> String {
     each.collect()
 }
 
-pub fn latex(statement: &Statement) -> String {
+/// Unless it `can_place_samples`, the judge puts the samples at the end.
+pub fn latex(statement: &Statement, can_place_samples: bool) -> String {
     let (mut body, mut notes, mut open) = (Vec::new(), HashMap::<_, Vec<_>>::new(), None);
     for event in parse(&statement.markdown) {
         match (event, &open) {
             (Event::Start(Tag::FootnoteDefinition(name)), _) => open = Some(name.to_string()),
             (Event::End(TagEnd::FootnoteDefinition), _) => open = None,
             (event, Some(name)) => notes.entry(name.clone()).or_default().push(event),
+            (Event::Text(text), None) if *text == *SAMPLES && !can_place_samples => {}
             (event, None) => body.push(event),
         }
     }
@@ -55,7 +57,7 @@ fn write(events: Vec<Event>, notes: &HashMap<String, String>) -> String {
     let mut starts_row = false;
     while let Some(event) = events.next() {
         match event {
-            Event::Text(text) if *text == *SAMPLES => {}
+            Event::Text(text) if *text == *SAMPLES => tex += r"\remainingsamples",
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 tex += &latex_text(&text)
             }

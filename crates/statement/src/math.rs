@@ -53,10 +53,25 @@ pub fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
     let mut written = String::new();
     let events = events.into_iter().map(Ok::<_, std::convert::Infallible>);
     push_mathml(&mut written, events, config).map_err(|cause| cause.to_string())?;
+    let written = with_escaped_operators(&written);
     match is_only_mathml(&written) {
         true => Ok(written),
         false => Err("it cannot be shown in a page; write it more simply".into()),
     }
+}
+
+/// The library writes the operators `<` and `&` as they are.
+fn with_escaped_operators(written: &str) -> String {
+    let each = written.char_indices().map(|(at, c)| {
+        let starts =
+            |is_start: fn(char) -> bool| written[at + c.len_utf8()..].starts_with(is_start);
+        match c {
+            '<' if !starts(|next| next.is_ascii_alphabetic() || next == '/') => "&lt;",
+            '&' if !starts(|next| next.is_ascii_alphabetic() || next == '#') => "&amp;",
+            _ => &written[at..at + c.len_utf8()],
+        }
+    });
+    each.collect()
 }
 
 fn check_size(tex: &str) -> Result<(), String> {

@@ -128,7 +128,11 @@ impl Placeholders<'_> {
                     .then(|| "Each test scores by itself.".to_owned()),
                 (!needed.is_empty()).then(|| match &needed[..] {
                     [only] => format!("Subtask {only} must pass."),
-                    _ => format!("Subtasks {} must pass.", needed.join(", ")),
+                    _ => format!(
+                        "Subtasks {} and {} must pass.",
+                        needed[..needed.len() - 1].join(", "),
+                        needed[needed.len() - 1]
+                    ),
                 }),
             ];
             for remark in remarks.into_iter().flatten() {

@@ -333,7 +333,7 @@ mod tests {
             text in r"(# |\n|\n\n|> |- |\||<script>|<!--|-->|\[a\]\(javascript:x\)|<javascript:x>|\{\{|\}\}|n\.max|\{\{samples\}\}|\$|`|```|\\input|\\end\{verbatim\}|\[\^1\]|: |\*|é| ){0,14}",
         ) {
             if let Ok(statement) = read(&text) {
-                let (page, tex) = (html(&statement).concat(), latex(&statement));
+                let (page, tex) = (html(&statement).concat(), latex(&statement, true));
                 prop_assert!(!page.contains("<script") && !page.contains("href=\"java"), "{}", page);
                 prop_assert!(!tex.contains("\\input"), "{}", tex);
             }

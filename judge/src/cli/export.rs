@@ -9,7 +9,7 @@ use tumble_base::text::{escape_lines, escape_path};
 use tumble_base::units::count;
 use tumble_engine::event::Event;
 use tumble_export::{
-    ContestProblem, Draft, Exported, Format, export, package_name, require_exportable,
+    ContestProblem, Draft, Exported, Format, Request, export, package_name, require_exportable,
 };
 use tumble_formats::ProblemSet;
 
@@ -35,6 +35,9 @@ pub struct Args {
     /// A zip if this ends in .zip, and otherwise a folder
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
+    /// Leave the points out, for a judge that has no scoring, such as BAPCtools
+    #[arg(long)]
+    pass_fail: bool,
     /// Replace an earlier export even if it has been changed since
     #[arg(long)]
     force: bool,
@@ -144,7 +147,14 @@ fn export_one(args: &Args, option: &ProblemOption, folder: &Path) -> Result<Expo
     }
     let context = CommandContext::for_exporting(problem, &args.machine)?;
     let events = |event: Event| context.progress.on(event);
-    let exported = export(context.runner(&events)?, args.format, folder);
+    let exported = export(
+        context.runner(&events)?,
+        Request {
+            format: args.format,
+            is_pass_fail: args.pass_fail,
+        },
+        folder,
+    );
     context.progress.finish();
     exported
 }

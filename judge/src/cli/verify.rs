@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tumble_base::error::{Error, Result, suggestion};
-use tumble_base::text::escape_path;
+use tumble_base::text::{escape_path, shell_word};
 use tumble_engine::event::Event;
 use tumble_engine::problem::Problem;
 use tumble_setting::verify::{verify, verify_examples};
@@ -46,6 +46,14 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         return Err(Error::Usage(reason.into()));
     }
     if let Some(first) = args.submissions.first() {
+        if tumble_formats::has_marker_file(first)
+            || first.join(tumble_formats::CONTEST_FILE).exists()
+        {
+            let shown = shell_word(first);
+            return Err(Error::Usage(format!(
+                "{shown} is not a submission; to check all of it, write -p {shown}"
+            )));
+        }
         let around = first
             .ancestors()
             .skip(1)
@@ -169,9 +177,6 @@ fn picked_examples(problem: &Problem, names: &[PathBuf]) -> Result<Option<Vec<Pa
         if picked.len() == before {
             let shown = escape_path(name);
             let advice = match suggestion(&shown, all.clone().filter_map(|path| path.to_str())) {
-                _ if name.is_dir() && tumble_formats::has_marker_file(name) => {
-                    format!("; to check that problem, write -p {shown}")
-                }
                 near if near.is_empty() => "; `judge run` judges any other program".into(),
                 near => near,
             };

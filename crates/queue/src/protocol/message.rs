@@ -216,7 +216,7 @@ mod tests {
                 crate::protocol::keys::PROTOCOL_VERSION,
                 &blake3::hash(&bytes).to_hex()[..8]
             ),
-            (3, "deb4d0fd"),
+            (4, "c560dcfb"),
             "a changed message needs a new version"
         );
         assert_eq!(

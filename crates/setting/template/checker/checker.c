@@ -14,10 +14,12 @@ static void end(int verdict, const char *message) {
 // Reads an integer from `low` to `high`, or else ends with `verdict`. An output may hold anything.
 static long long read_integer(FILE *file, long long low, long long high, int verdict) {
     char word[32], *rest;
-    if (fscanf(file, "%31s", word) != 1) end(verdict, "a number is missing");
+    int start, stop;
+    if (fscanf(file, " %n%31s%n", &start, word, &stop) != 1) end(verdict, "a number is missing");
     errno = 0;
     long long value = strtoll(word, &rest, 10);
-    if (*rest || rest == word || errno || value < low || value > high) end(verdict, "a word is not a number in range");
+    int is_number = stop - start < 31 && rest == word + (stop - start) && !errno;
+    if (!is_number || value < low || value > high) end(verdict, "a word is not a number in range");
     return value;
 }
 

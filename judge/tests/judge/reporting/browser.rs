@@ -99,6 +99,11 @@ impl Browser {
         self.wait_for(page);
     }
 
+    pub fn be_a_phone(&mut self) {
+        let screen = json!({ "width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": true });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
     pub fn wait_for(&mut self, page: &str) {
         let is_there =
             format!("location.pathname.endsWith('{page}') && document.readyState == 'complete'");

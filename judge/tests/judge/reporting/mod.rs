@@ -1,6 +1,6 @@
 //! What a grading writes, and the help that the judge gives.
 
-mod browser;
+pub mod browser;
 mod browsing;
 mod help;
 
