@@ -8,6 +8,7 @@ mod hunts;
 mod judge;
 mod package;
 mod tally;
+mod verifying;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ FOLDER holds ICPC packages, at any depth. With no MODE, all of these run:
   guess      guess a spec from all of a package's tests
   harden     make tests from the samples, validator, accepted programs and spec, and run the
              jury's programs on them and on those of a plain `gen`
+The mode `verify` runs alone. It times `judge verify` beside problemtools' `verifyproblem`.
 
 --for gives `harden` another time than its default.
 --only takes the packages whose paths contain SUBSTRING. --keep writes each hunt's JSON to DIR.
@@ -42,6 +44,7 @@ struct Options {
     folder: Option<PathBuf>,
     modes: Vec<Mode>,
     hardens: bool,
+    verifies: bool,
     only: String,
     keep: Option<PathBuf>,
     time: Option<String>,
@@ -58,6 +61,7 @@ fn options() -> Result<Options, String> {
             "--only" => options.only = value()?,
             "--for" => options.time = Some(value()?),
             "--keep" => options.keep = Some(here.join(value()?)),
+            "verify" if options.folder.is_some() => options.verifies = true,
             "harden" if options.folder.is_some() => options.hardens = true,
             _ if options.folder.is_some() => {
                 let mode = Mode::ALL.into_iter().find(|mode| mode.name() == word);
@@ -120,12 +124,18 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     let mut packages = package::find(&folder);
-    packages.retain(|package| package.name.contains(&options.only) && !package.is_interactive());
+    packages.retain(|package| {
+        package.name.contains(&options.only) && (options.verifies || !package.is_interactive())
+    });
     if packages.is_empty() {
         eprintln!("{} has no package to measure", folder.display());
         return ExitCode::from(2);
     }
     let (judge, mut tally) = (Judge::new(options.keep), Tally::default());
+    if options.verifies {
+        verifying::measure(&judge, &packages);
+        return ExitCode::SUCCESS;
+    }
     let mut strength = options.hardens.then(Strength::default);
     for package in &packages {
         measure(&judge, package, &options.modes, &mut tally);

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
@@ -40,6 +41,8 @@ pub struct Builder {
     pub sandbox: Sandbox,
     pub cache: Cache,
     pub languages: Languages,
+    /// Too few programs are to be built for precompiling a header to pay.
+    pub(crate) has_few_programs: AtomicBool,
     /// The key is the language's name, whether it is sanitized and whether it is instrumented.
     toolchains: HashMap<(String, bool, bool), Toolchain>,
 }
@@ -50,7 +53,18 @@ struct Toolchain {
     compiler: OnceLock<Result<Compiler>>,
     working_flags: OnceLock<Result<Vec<String>>>,
     precompiled_header: OnceLock<Option<CacheEntry>>,
+    is_precompiling: AtomicBool,
     version: OnceLock<String>,
+}
+
+/// The program must include the header first, so that no macro can change its meaning.
+pub(super) fn can_use_precompiled_header(sources: &Sources) -> bool {
+    let header = sources.language.precompiled_header.as_ref();
+    header.is_some_and(|header| {
+        sources
+            .compiled()
+            .all(|file| starts_by_including(&sources.files[file], header))
+    })
 }
 
 impl Builder {
@@ -68,6 +82,7 @@ impl Builder {
                 .map(|key| (key, Toolchain::default()))
                 .collect(),
             languages,
+            has_few_programs: false.into(),
         }
     }
 
@@ -270,8 +285,7 @@ impl Builder {
         Ok(working)
     }
 
-    /// The header is used only if the program includes it first, so that no macro can change its
-    /// meaning. If it cannot be built, programs merely compile more slowly.
+    /// If the header cannot be built, programs merely compile more slowly.
     fn precompiled_header(
         &self,
         compiler: &Compiler,
@@ -280,40 +294,47 @@ impl Builder {
     ) -> Option<&CacheEntry> {
         let language = &compiler.language;
         let header = language.precompiled_header.as_ref()?;
-        if !sources
-            .compiled()
-            .all(|file| starts_by_including(&sources.files[file], header))
+        if !can_use_precompiled_header(sources) {
+            return None;
+        }
+        let toolchain = self.toolchain(language);
+        // This is the usual command, changed to make a header in place of a program.
+        let as_header = |word: &String| match word.as_str() {
+            "c++" => "c++-header".into(),
+            "{out}/main" => format!("{{out}}/{header}.gch"),
+            _ => word.clone(),
+        };
+        // GCC refuses a header that was made with a macro which `--local` leaves undefined.
+        let kept = language
+            .compile
+            .iter()
+            .filter(|word| !word.starts_with(LINKER_INPUT) && *word != "-DONLINE_JUDGE");
+        let words: Vec<String> = kept.map(as_header).collect();
+        let text = format!("#include <{header}>\n").into_bytes();
+        let job = Compilation {
+            sources: &Sources::of_text(Path::new(""), text, language.clone()),
+            words: &words,
+            flags: &language.optional_flags,
+            precompiled: None,
+        };
+        let can_precompile = language.compile.iter().any(|word| word == "c++");
+        let known = &toolchain.precompiled_header;
+        if let Some(entry) = known.get() {
+            return entry.as_ref();
+        }
+        let cached = can_precompile.then(|| compiler.cached(&job, &self.cache))?;
+        // While another thread makes the header, compiling without it is quicker than waiting.
+        if cached.is_none()
+            && (self.has_few_programs.load(Relaxed)
+                || toolchain.is_precompiling.swap(true, Relaxed))
         {
             return None;
         }
         let build = || {
-            // This is the usual command, changed to make a header in place of a program.
-            let as_header = |word: &String| match word.as_str() {
-                "c++" => "c++-header".into(),
-                "{out}/main" => format!("{{out}}/{header}.gch"),
-                _ => word.clone(),
-            };
-            // GCC refuses a header that was made with a macro which `--local` leaves undefined.
-            let kept = language
-                .compile
-                .iter()
-                .filter(|word| !word.starts_with(LINKER_INPUT) && *word != "-DONLINE_JUDGE");
-            let words: Vec<String> = kept.map(as_header).collect();
-            let text = format!("#include <{header}>\n").into_bytes();
-            let job = Compilation {
-                sources: &Sources::of_text(Path::new(""), text, language.clone()),
-                words: &words,
-                flags: &language.optional_flags,
-                precompiled: None,
-            };
-            compiler.cached(&job, &self.cache).or_else(|| {
-                status(&format!("precompiling <{header}>, once, for"));
-                compiler.compile(&job, &self.cache).ok()?.ok()
-            })
+            status(&format!("precompiling <{header}>, once, for"));
+            compiler.compile(&job, &self.cache).ok()?.ok()
         };
-        let can_precompile = language.compile.iter().any(|word| word == "c++");
-        let known = &self.toolchain(language).precompiled_header;
-        known.get_or_init(|| can_precompile.then(build)?).as_ref()
+        known.get_or_init(|| cached.or_else(build)).as_ref()
     }
 }
 

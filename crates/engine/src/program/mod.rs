@@ -206,6 +206,10 @@ impl Program {
         }
     }
 
+    pub(crate) fn can_use_precompiled_header(&self) -> bool {
+        matches!(&self.kind, ProgramKind::Source(sources) if builder::can_use_precompiled_header(sources))
+    }
+
     pub(crate) fn source_bytes(&self) -> u64 {
         match &self.kind {
             ProgramKind::Source(sources) => sources.bytes(),

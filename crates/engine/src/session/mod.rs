@@ -2,6 +2,7 @@
 
 mod estimate;
 mod machine;
+mod prebuild;
 mod settings;
 mod time_limit;
 
@@ -71,7 +72,9 @@ impl Session {
         events: Events,
     ) -> Result<(Self, Vec<Submission>)> {
         let mut session = Self::new(problem, executor, events);
-        session.apply(settings, events)?;
+        session.rules = settings.apply(&mut session.problem);
+        prebuild::build_all(session.runner(events))?;
+        session.prepare(settings, events)?;
         let timed = session.resolve_time_limit(Effort::Afresh, events)?;
         Ok((session, timed))
     }
@@ -171,6 +174,10 @@ impl Session {
 
     fn apply(&mut self, settings: &Settings, events: Events) -> Result<()> {
         self.rules = settings.apply(&mut self.problem);
+        self.prepare(settings, events)
+    }
+
+    fn prepare(&mut self, settings: &Settings, events: Events) -> Result<()> {
         if self.rules.no_stdin && self.rules.reads.is_none() {
             let advice = "--no-stdin leaves programs with no input; name its file with --reads";
             return Err(Error::Usage(advice.into()));

@@ -7,11 +7,12 @@ use tumble_engine::problem::Expectation;
 use tumble_engine::program::Program;
 use tumble_engine::results::{Submission, TestResult, rounded};
 use tumble_engine::run::examples::{judge_each, load, plan};
-use tumble_engine::run::{self, Extent, InMemoryCache, RunPlan};
+use tumble_engine::run::{self, Extent};
 use tumble_engine::runner::ProblemRunner;
 use tumble_engine::verdict::Verdict;
 
 use super::expectation::{Compliance, compare};
+use super::longer::judge_with_more_time;
 use super::report::{CheckedExample, Verification};
 
 pub fn check(
@@ -63,7 +64,7 @@ pub fn check(
                 && expectation.may_take_longer
                 && submission.count(Verdict::TimeLimitExceeded) > 0
             {
-                let (slower, limit) = with_margin(runner, program)?;
+                let (slower, limit) = with_margin(runner, (program, &submission))?;
                 if compare(problem, &slower, expectation).is_met() {
                     verification.warnings.push(format!(
                         "{name} gets its verdict only with more time, {limit}"
@@ -74,7 +75,7 @@ pub fn check(
                 && must_time_out(&submission, expectation)
                 && problem.timing.margin > CLEARLY_TOO_SLOW
             {
-                let (slower, limit) = with_margin(runner, program)?;
+                let (slower, limit) = with_margin(runner, (program, &submission))?;
                 if slower.verdict == Verdict::Accepted {
                     verification.warnings.push(format!(
                         "{name} passes in {limit}, within the package's safety margin"
@@ -115,25 +116,16 @@ fn must_time_out(submission: &Submission, expectation: &Expectation) -> bool {
 }
 
 /// Judges the program again with the time limit raised by the package's safety margin.
-fn with_margin(runner: ProblemRunner, program: &Program) -> Result<(Submission, String)> {
+fn with_margin(
+    runner: ProblemRunner,
+    example: (&Program, &Submission),
+) -> Result<(Submission, String)> {
     let limit = runner
         .rules
         .limits
         .cpu
         .mul_f64(runner.problem.timing.margin);
-    let (rules, plan) = (
-        &runner.rules.with_time_limit(limit),
-        RunPlan {
-            time_multiplier: 1.0,
-            ..plan(Extent::Needed)
-        },
-    );
-    let submission = run::judge(
-        ProblemRunner { rules, ..runner },
-        program,
-        plan,
-        &InMemoryCache::default(),
-    )?;
+    let submission = judge_with_more_time(runner, example, limit, Extent::Needed)?;
     Ok((submission, units::time(limit)))
 }
 

@@ -6,6 +6,7 @@ mod checker;
 mod examples;
 mod expectation;
 mod inputs;
+mod longer;
 mod probes;
 mod report;
 mod timing;

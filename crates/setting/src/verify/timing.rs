@@ -7,11 +7,12 @@ use tumble_base::units;
 use tumble_engine::executor::CLEARLY_TOO_SLOW;
 use tumble_engine::problem::Example;
 use tumble_engine::results::Submission;
-use tumble_engine::run::examples::{load, plan};
-use tumble_engine::run::{self, Extent, InMemoryCache, RunPlan};
+use tumble_engine::run::Extent;
+use tumble_engine::run::examples::load;
 use tumble_engine::runner::ProblemRunner;
 use tumble_engine::verdict::Verdict;
 
+use super::longer::judge_with_more_time;
 use super::report::{CheckedExample, TimeLimitSuggestion, Verification};
 
 /// The time limit should be at least this many times what a correct solution needs.
@@ -112,12 +113,7 @@ fn slow_example_within(
         let example = runner.problem.examples.iter().find(is_named);
         let example = example.filter(|_| limit > runner.rules.limits.cpu);
         if let Some(Ok((program, _))) = example.map(|example| load(runner, example)).transpose()? {
-            let plan = RunPlan {
-                time_multiplier: 1.0,
-                ..plan(Extent::Quick)
-            };
-            let runner = ProblemRunner { rules, ..runner };
-            let again = run::judge(runner, &program, plan, &InMemoryCache::default())?;
+            let again = judge_with_more_time(runner, (&program, first), limit, Extent::Quick)?;
             if again.count(Verdict::Accepted) == again.tests.len() {
                 return Ok(Some((again.name.clone(), needs(&again))));
             }
