@@ -14,7 +14,7 @@ const COMPARISON: &str = include_str!("support/compare.cpp");
 
 #[derive(Default)]
 pub struct Checking {
-    /// The default validator's flags.
+    /// The flags for a built-in checker.
     pub flags: Vec<String>,
     pub is_custom: bool,
     /// The validator is the adapter, which takes a group's name and worth.
@@ -65,7 +65,16 @@ pub fn write(package: &Package, layout: &Layout) -> Result<Checking> {
     if is_built_in {
         package.write(&format!("{folder}/compare.cpp"), comparison(problem))?;
         if passes == 1 {
+            // The program ignores these flags. They tell BAPCtools which changes to an answer matter.
+            let flags = [
+                ("case_sensitive", !problem.checker.ignore_case),
+                (
+                    "space_change_sensitive",
+                    problem.checker.mode == Mode::Lines,
+                ),
+            ];
             return Ok(Checking {
+                flags: Vec::from_iter(flags.iter().filter(|one| one.1).map(|one| one.0.into())),
                 is_custom: true,
                 ..Checking::default()
             });

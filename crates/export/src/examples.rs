@@ -19,6 +19,10 @@ use crate::yaml;
 /// The file with which a Python program of several starts.
 const PYTHON_MAIN: &str = "__main__.py";
 
+/// problemtools and BAPCtools limit address space, not memory in use. These languages' runtimes
+/// (PyPy and Node.js) reserve so much of it that they need about this many MiB to run at all.
+const LEAST_MEMORY: [(&str, u64); 2] = [("python3", 128), ("javascript", 1024)];
+
 /// Returns how many examples were written.
 pub fn write(package: &Package, layout: &Layout) -> Result<usize> {
     let (module, mut taken, mut placed) = (write_graders(package)?, BTreeSet::new(), Vec::new());
@@ -71,6 +75,15 @@ fn place(
     else {
         return Ok(Err("it is not source in a language that judges know".into()));
     };
+    let memory = package.problem.limits.memory_bytes.div_ceil(MIB);
+    let least = LEAST_MEMORY
+        .iter()
+        .find(|(code, least)| *code == sources.language.package_code() && memory < *least);
+    if let Some((_, least)) = least.filter(|_| package.format != Format::Domjudge) {
+        return Ok(Err(format!(
+            "ICPC's tools limit address space, so this language would crash there under a memory limit of {memory} MiB; it needs {least} MiB"
+        )));
+    }
     let placement = match package.format {
         Format::Icpc => expectations::current(
             package,

@@ -58,8 +58,22 @@ pub fn statement(text: &str, title: &str) -> Option<String> {
             None => converted.extend(["\\", name]),
         }
         rest = after;
+        let options = after.strip_prefix('[').and_then(|one| one.split_once(']'));
+        if let Some((options, after)) = options.filter(|_| name == "includegraphics") {
+            converted += &format!("[{}]", without_bounding_box(options));
+            rest = after;
+        }
     }
     Some(format!("{}\n", (converted + rest).trim_end()))
+}
+
+/// Polygon's LaTeX must be told an image's size, and the LuaLaTeX of ICPC's tools refuses to be.
+fn without_bounding_box(options: &str) -> String {
+    let is_kept = |option: &&str| {
+        let key = option.split('=').next().unwrap_or_default().trim();
+        !["natwidth", "natheight", "bb"].contains(&key)
+    };
+    Vec::from_iter(options.split(',').filter(is_kept)).join(",")
 }
 
 #[cfg(test)]
@@ -69,5 +83,12 @@ mod tests {
         let text = "\\begin{problem}{A}{in}{out}{1 s}{2 MB}\n\\t{a} $1 \\times 2$\\\\t\n\\InputFile\nx\n\\Examples\n\\begin{example}\n\\exmpfile{a}{b}\n\\end{example}\n\\Note é\\\n\\end{problem}";
         let wanted = "\\problemname{A \\& B}\n\\texttt{a} $1 \\times 2$\\\\t\n\\section*{Input}\nx\n\n\n\\section*{Note} é\\\n";
         assert_eq!(super::statement(text, "A & B").unwrap(), wanted);
+    }
+
+    #[test]
+    fn an_image_loses_its_bounding_box() {
+        let text = "\\begin{problem}\n\\includegraphics[natwidth=3,width=8cm, bb = 0 0 3 3]{a.png}\\end{problem}";
+        let wanted = "\\problemname{A}\n\\includegraphics[width=8cm]{a.png}\n";
+        assert_eq!(super::statement(text, "A").unwrap(), wanted);
     }
 }

@@ -78,9 +78,14 @@ fn wrap(package: &Package, name: &str, validator: &Helper, choice: &str) -> Resu
     let accepting = validator
         .accepting_code
         .map_or("0 | 42".into(), |code| code.to_string());
+    // testlib takes a zero byte for the end of a number, and so accepts one there.
+    let filter = match validator.accepting_code {
+        Some(0) => "tr '\\000' '\\001' | ",
+        _ => "",
+    };
     folder.finish(format!(
         "#!/bin/sh\n# Runs the setter's validator, and exits with 42 if that accepts the input.\n\
-         here=$(dirname \"$0\") group=${{2-}}\n{choice}\n{start} \"$@\"\n\
+         here=$(dirname \"$0\") group=${{2-}}\n{choice}\n{filter}{start} \"$@\"\n\
          case $? in {accepting}) exit 42 ;; *) exit 43 ;; esac\n"
     ))
 }

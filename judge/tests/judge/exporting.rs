@@ -252,6 +252,24 @@ fn what_a_format_cannot_express_is_named() {
 }
 
 #[test]
+fn an_example_that_cannot_start_in_the_address_space_is_named() {
+    let place = with_sum(&format!("memory_limit = 64\n{SECRET}"));
+    place.write(
+        "p/submissions/accepted/add.py",
+        "print(sum(map(int, input().split())))\n",
+    );
+    place
+        .judge("export -p p --format icpc --out out")
+        .exits(0)
+        .says("under a memory limit of 64 MiB; it needs 128 MiB");
+    assert!(!files(&place.path("out")).contains_key("submissions/accepted/add.py"));
+    place
+        .judge("export -p p --format domjudge --out out")
+        .exits(0);
+    assert!(files(&place.path("out")).contains_key("submissions/accepted/add.py"));
+}
+
+#[test]
 fn odd_names_and_text_stay_text() {
     let place = with_sum(
         "author = ['O\"Neil: #1', 'Åsa']\n[[group]]\nname = 'små'\npoints = 1\ntests = ['secret/*.in']",
