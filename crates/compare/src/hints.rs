@@ -7,7 +7,7 @@ use tumble_base::blob::Blob;
 use tumble_base::text::{Decoded, decode, quote};
 
 use super::tokens::{is_blank, token_around};
-use super::{Checker, Difference, Mode};
+use super::{Checker, Difference, Hint, Mode};
 
 /// How much of each text is searched for stray words.
 const SEARCHED_BYTES: usize = 4096;
@@ -18,12 +18,14 @@ pub fn hint(
     answer: &Blob,
     output: &Blob,
     difference: Difference,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Hint>> {
     let passes = |other: Checker| Ok::<_, io::Error>(other.compare(answer, output)?.is_none());
     if difference.only_spacing {
-        return Ok(Some(
-            "the words are right and their layout is not; --checker tokens would accept it".into(),
-        ));
+        return Ok(Some(Hint::with_remedies(
+            "the words are right and their layout is not",
+            "--checker tokens would accept it",
+            "print the blanks and line breaks exactly as expected",
+        )));
     }
     let tokens = checker.with(Mode::Tokens);
     let any_case = Checker {
@@ -31,11 +33,19 @@ pub fn hint(
         ..tokens
     };
     if passes(any_case)? {
-        let hint = "only letter case differs; if the problem allows any, pass --ignore-case";
-        return Ok(Some(hint.into()));
+        return Ok(Some(Hint::with_remedies(
+            "only letter case differs",
+            "if the problem allows any, pass --ignore-case",
+            "match the letter case of the expected output",
+        )));
+    }
+    if let Mode::Numbers(_) = checker.mode {
+        return Ok(Some(
+            "every number in the output counts, also one in a prompt or a label".into(),
+        ));
     }
     if let Some(hint) = other_encoding(checker, answer, output)? {
-        return Ok(Some(hint));
+        return Ok(Some(hint.into()));
     }
     let behind = difference.shared_start(answer, output)?;
     let wanted = answer.read(difference.answer_at - behind, SEARCHED_BYTES)?;
@@ -50,8 +60,10 @@ pub fn hint(
         for error in [1e-9, 1e-6, 1e-4] {
             if passes(checker.with(Mode::Float(error)))? {
                 let mode = Mode::Float(error);
-                return Ok(Some(format!(
-                    "the numbers are equal or close; if the problem allows an error, pass --checker {mode}"
+                return Ok(Some(Hint::with_remedies(
+                    "the numbers are equal or close",
+                    &format!("if the problem allows an error, pass --checker {mode}"),
+                    "print them with the same digits as the expected output",
                 )));
             }
         }
@@ -67,6 +79,7 @@ pub fn hint(
              send debugging to standard error",
             quote(stray)
         )
+        .into()
     }))
 }
 

@@ -6,9 +6,11 @@ mod compare;
 mod cursor;
 mod difference;
 pub mod excerpt;
+mod hint;
 mod hints;
 mod icpc;
 mod icpc_flags;
+mod numbers;
 mod scan;
 mod squeeze;
 mod tokens;
@@ -20,6 +22,7 @@ use tumble_base::blob::Cleaning;
 use tumble_base::error::suggestion;
 
 pub use difference::Difference;
+pub use hint::Hint;
 pub use hints::hint;
 pub use icpc_flags::IcpcFlags;
 pub use tokens::from_whole_character;
@@ -35,6 +38,9 @@ pub enum Mode {
     /// As `Tokens`, but numbers may be off by this much, absolutely or relatively.
     Float(f64),
     Icpc(IcpcFlags),
+    /// The same numbers, whatever text is between them. Those that are not whole may be off by
+    /// this much.
+    Numbers(f64),
 }
 
 impl FromStr for Mode {
@@ -42,16 +48,21 @@ impl FromStr for Mode {
 
     fn from_str(name: &str) -> Result<Self, String> {
         match name.split_once(':').unwrap_or((name, "1e-6")) {
-            ("float", error) => (error.parse().ok())
+            _ if name == "numbers" => Ok(Self::Numbers(0.0)),
+            (kind @ ("float" | "numbers"), error) => (error.parse().ok())
                 .filter(|error| (0.0..f64::INFINITY).contains(error))
-                .map(Self::Float)
-                .ok_or_else(|| "the error allowed must be a number, as in float:1e-6".into()),
+                .map(if kind == "float" {
+                    Self::Float
+                } else {
+                    Self::Numbers
+                })
+                .ok_or_else(|| format!("the error allowed must be a number, as in {kind}:1e-6")),
             _ if name == "tokens" => Ok(Self::Tokens),
             _ if name == "lines" => Ok(Self::Lines),
             _ if name == "exact" => Ok(Self::Exact),
             _ => Err(format!(
-                "the built-in checkers are tokens, lines, exact and float:ERROR{}",
-                suggestion(name, ["tokens", "lines", "exact", "float:1e-6"])
+                "the built-in checkers are tokens, lines, exact, float:ERROR and numbers{}",
+                suggestion(name, ["tokens", "lines", "exact", "float:1e-6", "numbers"])
             )),
         }
     }
@@ -64,6 +75,8 @@ impl std::fmt::Display for Mode {
             Self::Lines => write!(formatter, "lines"),
             Self::Exact => write!(formatter, "exact"),
             Self::Float(error) => write!(formatter, "float:{error:e}"),
+            Self::Numbers(0.0) => write!(formatter, "numbers"),
+            Self::Numbers(error) => write!(formatter, "numbers:{error:e}"),
             Self::Icpc(_) => write!(formatter, "ICPC's default validator"),
         }
     }

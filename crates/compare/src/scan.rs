@@ -61,7 +61,7 @@ pub fn first_difference(
             only_spacing: false,
         };
         let excused = match checker.mode {
-            Mode::Exact | Mode::Icpc(_) => false,
+            Mode::Exact | Mode::Icpc(_) | Mode::Numbers(_) => false,
             Mode::Lines => pass_line_ends(&mut wanted, &mut found)?,
             Mode::Tokens => pass_blanks(&mut wanted, &mut found)?,
             Mode::Float(error) => {

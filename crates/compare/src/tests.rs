@@ -23,7 +23,7 @@ fn naive_accepts(checker: Checker, answer: &str, output: &str) -> bool {
     };
     let number = |token: &str| token.parse::<f64>().ok().filter(|value| value.is_finite());
     match checker.mode {
-        Mode::Icpc(_) => unreachable!("it has a twin of its own"),
+        Mode::Icpc(_) | Mode::Numbers(_) => unreachable!("it has a twin of its own"),
         Mode::Exact => answer == output,
         Mode::Tokens => tokens(&answer) == tokens(&output),
         Mode::Lines => lines(&answer) == lines(&output),

@@ -45,6 +45,12 @@ pub fn write(package: &Package, layout: &Layout) -> Result<Checking> {
             ..Checking::default()
         });
     }
+    if matches!(problem.checker.mode, Mode::Numbers(_)) && !parts.can_decide_alone() {
+        return Err(Error::Usage(format!(
+            "{} uses the checker `numbers`, which other judges do not have; give --checker tokens or --checker float",
+            problem.place()
+        )));
+    }
     let passes = problem.policy.passes;
     if passes > 1
         && (format == Format::IcpcLegacy
@@ -175,7 +181,7 @@ pub fn write(package: &Package, layout: &Layout) -> Result<Checking> {
 /// Writes the C++ program for a built-in checker.
 fn comparison(problem: &Problem) -> String {
     let (mode, error) = match problem.checker.mode {
-        Mode::Tokens | Mode::Icpc(_) => ("TOKENS", 0.0),
+        Mode::Tokens | Mode::Icpc(_) | Mode::Numbers(_) => ("TOKENS", 0.0),
         Mode::Lines => ("LINES", 0.0),
         Mode::Exact => ("EXACT", 0.0),
         Mode::Float(error) => ("FLOAT", error),

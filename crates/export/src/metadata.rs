@@ -194,6 +194,9 @@ fn note_other_rules(package: &Package) {
     if !problem.time_factors.is_empty() {
         package.lacks("`time_factor`: every language gets the same time limit, unless the judge has factors of its own");
     }
+    if problem.is_lenient {
+        package.lacks("`lenient`: a program must build and exit as the judge requires");
+    }
     if problem.process_limit.is_some() {
         package.lacks("`process_limit`: the judge applies its own");
     }

@@ -38,6 +38,13 @@ pub fn write<'a>(
         Format::Icpc => writer.current()?,
         Format::IcpcLegacy | Format::Domjudge => writer.legacy()?,
     }
+    // BAPCtools invents outputs that should be valid, and looks here to see which those are.
+    if package.format == Format::Icpc && checking.is_custom && !checking.flags.is_empty() {
+        writer.settings(
+            "valid_output",
+            vec![("output_validator_args", json!(checking.flags))],
+        )?;
+    }
     Ok(writer.folders)
 }
 

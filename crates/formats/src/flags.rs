@@ -38,7 +38,7 @@ pub fn keys(problem: &Problem, folder: &Path) -> Keys {
         .checkers
         .first()
         .map(|helper| line(helper, folder));
-    let keys: [(&str, Option<Value>); 20] = [
+    let keys: [(&str, Option<Value>); 21] = [
         (
             "model",
             problem
@@ -76,6 +76,7 @@ pub fn keys(problem: &Problem, folder: &Path) -> Keys {
         ),
         ("ignore_case", flag(problem.checker.ignore_case)),
         ("exact_bytes", flag(problem.exact_bytes)),
+        ("lenient", flag(problem.is_lenient)),
         ("reads", file(&problem.reads)),
         ("writes", file(&problem.writes)),
         ("stdin", problem.no_stdin.then_some(false.into())),

@@ -54,8 +54,9 @@ impl FindingKey<'_> {
         match self {
             Self::CompileError => "compile error".into(),
             Self::CompileWarnings => "compile warnings".into(),
-            Self::Failure(key) => format!("failure {key}"),
-            Self::Counterexample(key) => format!("counterexample {key}"),
+            // Those without the number have no wording for students, and are made again.
+            Self::Failure(key) => format!("failure 2 {key}"),
+            Self::Counterexample(key) => format!("counterexample 2 {key}"),
             Self::Complete(key) => format!("complete {key}"),
         }
     }

@@ -16,7 +16,12 @@ const LINES_OF_SMALL: usize = 2048;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct FailureView {
     verdict: Verdict,
+    /// This is for the teacher, and includes every hint.
     pub message: String,
+    /// This says what is wrong, with no hints.
+    pub cause: String,
+    /// These are the hints that a student can act on.
+    pub advice: Vec<String>,
     input: Excerpt,
     /// Each line is a list of spans, and each span is a CSS class and its text.
     picture: Vec<Vec<(String, String)>>,
@@ -71,6 +76,19 @@ impl FailureView {
         Self {
             verdict: failure.verdict,
             message: failure.in_full(),
+            cause: (failure
+                .board
+                .as_ref()
+                .and_then(|board| board.explanation.clone()))
+            .unwrap_or_else(|| failure.message.clone()),
+            advice: (failure.crash.iter().map(ToString::to_string))
+                .chain(
+                    failure
+                        .hints
+                        .iter()
+                        .filter_map(|hint| hint.for_student.clone()),
+                )
+                .collect(),
             input,
             picture: picture.map(spans).unwrap_or_default(),
             outputs,
@@ -85,6 +103,7 @@ fn spans(picture: &Picture) -> Vec<Vec<(String, String)>> {
         Highlight::Start => "start",
         Highlight::Target => "target",
         Highlight::Route => "route",
+        Highlight::Mistake => "mistake",
     };
     let line = |spans: &Vec<tumble_inputs::PictureSpan>| {
         let spans = spans

@@ -19,7 +19,7 @@ use super::failure_view::FailureView;
 use super::intake::SourceBundle;
 use super::planning::{GradedProblem, GradingJob, load, program_key};
 use super::progress::ProgressTracker;
-use super::record::SubmissionRecord;
+use super::record::{SubmissionRecord, shown_failure};
 use super::renaming::Renaming;
 use super::request::GradeRequest;
 
@@ -155,13 +155,14 @@ impl Judging<'_> {
         submission.assumed_encoding = graded.runner.assumed_encoding(&program);
         let failure = describe_failure(graded, &program, &mut submission, &stored_results)?;
         let is_secret = |index: &usize| !graded.runner.problem.tests[*index].is_public;
-        let counterexample = match first_failure(&submission).filter(is_secret) {
-            Some(index) if self.request.seeks_counterexamples => {
-                let find = || counterexample::find(graded, &program, index);
-                stored_results.failure_view(FindingKey::Counterexample(&graded.key), find)?
-            }
-            _ => None,
-        };
+        let counterexample =
+            match shown_failure(graded.runner.problem, &submission).filter(is_secret) {
+                Some(index) if self.request.seeks_counterexamples => {
+                    let find = || counterexample::find(graded, &program, index);
+                    stored_results.failure_view(FindingKey::Counterexample(&graded.key), find)?
+                }
+                _ => None,
+            };
         let judge_error = judge_error(&submission);
         let was_rejected_elsewhere =
             submission.verdict == Verdict::CompileError && submission.origin.is_some();
@@ -238,15 +239,6 @@ fn submit(
     }
 }
 
-/// Returns the index of the first failed test, unless that failure is a judge error.
-fn first_failure(submission: &Submission) -> Option<usize> {
-    let index = submission
-        .tests
-        .iter()
-        .position(|test| test.verdict.is_failure())?;
-    (submission.tests[index].verdict != Verdict::JudgeError).then_some(index)
-}
-
 /// Also copies the failure's message into the submission, so that it reads the same whether the
 /// result is new or stored.
 fn describe_failure(
@@ -255,10 +247,17 @@ fn describe_failure(
     submission: &mut Submission,
     stored_results: &StoredResults,
 ) -> Result<Option<(usize, FailureView)>> {
-    let (fresh, Some(index)) = (submission.failure.take(), first_failure(submission)) else {
+    let (fresh, Some(index)) = (
+        submission.failure.take(),
+        shown_failure(graded.runner.problem, submission),
+    ) else {
         return Ok(None);
     };
     let verdict = submission.tests[index].verdict;
+    let is_first = !submission.tests[..index]
+        .iter()
+        .any(|test| test.verdict.is_failure());
+    let fresh = fresh.filter(|_| is_first);
     let find = || {
         let failure = fresh.map_or_else(
             || run::explain(graded.runner, program, index),
@@ -274,7 +273,7 @@ fn describe_failure(
         stored_results.failure_view(FindingKey::Failure(&graded.test_keys[index]), find)?;
     if let Some(FailureView { message, .. }) = &failure_view {
         submission.tests[index].message = message.clone();
-        if submission.verdict == verdict {
+        if is_first && submission.verdict == verdict {
             submission.message = message.clone();
         }
     }

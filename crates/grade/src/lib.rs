@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod changes;
+mod copies;
 mod counterexample;
 mod database;
 mod excerpt;
@@ -11,6 +12,7 @@ mod failure_view;
 pub mod intake;
 mod judging;
 mod planning;
+mod policy;
 mod progress;
 mod record;
 mod renaming;
@@ -23,7 +25,9 @@ mod schema;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use changes::{Change, Grade};
+pub use copies::{Copies, Similar};
 pub use database::ResultsDb;
+pub use policy::{Assignment, FinalGrade, Policy};
 pub use request::GradeRequest;
 pub use revision::Outdated;
 
@@ -52,6 +56,9 @@ pub struct ClassResults<'a> {
     pub tests_run: u64,
     /// Each warning is a reason to doubt the grades, and concerns the class or a problem.
     pub warnings: Vec<String>,
+    pub copies: Copies,
+    pub policy: &'a Policy,
+    class: &'a Class,
     database: &'a ResultsDb,
 }
 
@@ -65,6 +72,7 @@ pub struct ResultColumn<'a> {
 pub struct ResultRow<'a> {
     pub contestant: &'a Contestant,
     pub cells: Vec<ResultCell>,
+    pub grade: FinalGrade,
 }
 
 /// One contestant's result on one problem.
@@ -75,6 +83,8 @@ pub struct ResultCell {
     /// The note says why nothing was judged, or remarks on the choice of file.
     pub note: Option<String>,
     pub path: Option<String>,
+    /// If work was sent that could not be judged, this tells the student why.
+    pub why_unjudged: Option<String>,
     /// The string is the program's key in the database.
     sent: Option<(StoredSources, String)>,
 }
@@ -104,10 +114,11 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
     let judged = scheduling::judge_all(&judging, &jobs)?;
 
     let cell = |planned: PlannedCell| match planned {
-        PlannedCell::Empty(verdict, reason) => ResultCell {
+        PlannedCell::Empty(verdict, missing) => ResultCell {
             verdict,
             score: (verdict == Verdict::Missing).then_some(0.0),
-            note: Some(reason),
+            note: Some(missing.reason),
+            why_unjudged: missing.for_student,
             path: None,
             sent: None,
         },
@@ -130,22 +141,26 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
                 score: judged[job].score,
                 note: judge_error.or(note),
                 path: Some(path),
+                why_unjudged: None,
                 sent: Some((sent, jobs[job].program_key.clone())),
             }
         }
     };
-    let row = |(contestant, planned_cells): (_, Vec<PlannedCell>)| ResultRow {
-        contestant,
-        cells: planned_cells.into_iter().map(cell).collect(),
+    let row = |(at, (contestant, planned_cells)): (_, (_, Vec<PlannedCell>))| {
+        let cells = Vec::from_iter(planned_cells.into_iter().map(cell));
+        let scores = Vec::from_iter(cells.iter().map(|cell| cell.score));
+        ResultRow {
+            contestant,
+            grade: request.policy.grade(at, contestant, &scores),
+            cells,
+        }
     };
     let column = |graded: &GradedProblem<'a>| {
         let (name, problem) = (graded.name, graded.runner.problem);
         ResultColumn {
             name,
             problem,
-            max_score: unjudged(problem, Verdict::Missing, String::new())
-                .score
-                .most,
+            max_score: max_score(problem),
         }
     };
     let mut grading = ClassResults {
@@ -154,6 +169,7 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
             .contestants
             .iter()
             .zip(planned_cells)
+            .enumerate()
             .map(row)
             .collect(),
         roster_columns: &class.columns,
@@ -161,11 +177,29 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
         outdated,
         tests_run: progress.tests_run.load(Relaxed),
         warnings: warnings(class, &graded_problems),
+        copies: Copies::default(),
+        policy: request.policy,
+        class,
         database,
     };
+    grading.warnings.extend(report::upload_warnings(&grading));
+    (request.events)(Event::Progress(&|| "comparing the programs".into()));
+    let mut copies = Copies::default();
+    for (problem, starter) in request.starters.iter().enumerate() {
+        request.runners[0].cancel().check()?;
+        copies.add(&grading, problem, starter, request.chooser.languages)?;
+    }
+    grading.copies = copies;
     let before = database.grades()?;
     grading.changes = (!before.is_empty()).then(|| changes::between(before, grading.grades()));
     Ok(grading)
+}
+
+/// The score is infinite if it has no upper bound.
+pub fn max_score(problem: &Problem) -> f64 {
+    unjudged(problem, Verdict::Missing, String::new())
+        .score
+        .most
 }
 
 fn warnings(class: &Class, graded_problems: &[GradedProblem]) -> Vec<String> {
@@ -227,7 +261,8 @@ impl ClassResults<'_> {
             serde_json::from_str(&text).or_judge(|| "cannot read a result")?;
         let submission = &mut record.submission;
         if submission.verdict == Verdict::CompileError {
-            submission.hint = for_compile_error(submission.message.as_bytes(), None);
+            submission.hint =
+                for_compile_error(submission.message.as_bytes(), None).map(|hint| hint.text);
         }
         Ok(record)
     }

@@ -17,7 +17,7 @@ use tumble_engine::verdict::Verdict;
 use tumble_sandbox::Tier;
 
 use super::database::FindingKey;
-use super::intake::{Contestant, ProgramChoice, SourceBundle};
+use super::intake::{Contestant, NoProgram, ProgramChoice, SourceBundle};
 use super::renaming::Renaming;
 use super::request::GradeRequest;
 use super::revision::REVISION;
@@ -60,8 +60,8 @@ impl GradingJob {
 
 /// What will fill one contestant's cell for one problem.
 pub(crate) enum PlannedCell<J = usize> {
-    /// There is nothing to judge. The verdict is MISSING or JE, and the string says why.
-    Empty(Verdict, String),
+    /// There is nothing to judge. The verdict is MISSING or JE.
+    Empty(Verdict, NoProgram),
     Filled {
         job: J,
         sent: StoredSources,
@@ -73,6 +73,7 @@ pub(crate) enum PlannedCell<J = usize> {
 /// One contestant's own files, as opposed to the job, which several contestants may share.
 pub(crate) struct StoredSources {
     pub sources_key: String,
+    pub language: String,
     pub renaming: Option<Renaming>,
 }
 
@@ -137,7 +138,10 @@ pub(crate) fn plan(
                 fill(request, graded_problems, problem, bundle, note)
             }
             ProgramChoice::Missing(reason) => Ok(PlannedCell::Empty(Verdict::Missing, reason)),
-            ProgramChoice::Failed(reason) => Ok(PlannedCell::Empty(Verdict::JudgeError, reason)),
+            ProgramChoice::Failed(reason) => Ok(PlannedCell::Empty(
+                Verdict::JudgeError,
+                NoProgram::absent(&reason),
+            )),
         };
         choices
             .into_iter()
@@ -203,7 +207,12 @@ fn fill(
     let mut judged = bundle.clone();
     let renaming = Renaming::apply(&mut judged, *runner);
     let program = match load(&judged, *runner) {
-        Err(Error::Usage(reason)) => return Ok(PlannedCell::Empty(Verdict::Missing, reason)),
+        Err(Error::Usage(reason)) => {
+            return Ok(PlannedCell::Empty(
+                Verdict::Missing,
+                NoProgram::unusable(reason),
+            ));
+        }
         program => program_key(*runner, &judged, &program?)?,
     };
     let sources_key = bundle.key();
@@ -221,6 +230,7 @@ fn fill(
         path: bundle.path.clone(),
         sent: StoredSources {
             sources_key: sources_key.clone(),
+            language: bundle.language.clone(),
             renaming,
         },
         note,

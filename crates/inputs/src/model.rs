@@ -92,6 +92,10 @@ pub trait Model: Inputs {
     /// Draws each case with its answer, for a terminal.
     fn draw(&self, input: &[u8]) -> Vec<Picture>;
 
+    /// Draws a case that a program failed, with the right answer labelled and any wrong move in
+    /// `output` marked. The arguments are those of [`Self::explain`].
+    fn draw_failure(&self, case: &[u8], output: &str) -> Option<Picture>;
+
     /// Draws the same pictures as one SVG document.
     fn draw_svg(&self, input: &[u8]) -> String;
 

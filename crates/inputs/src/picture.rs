@@ -9,6 +9,8 @@ pub enum Highlight {
     Start,
     Target,
     Route,
+    /// Where a program's answer goes wrong.
+    Mistake,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

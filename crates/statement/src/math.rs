@@ -32,8 +32,11 @@ pub fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
             "`\\{command}` is not supported; write the macro out"
         ));
     }
+    let tex = tex
+        .replace(r"\left<", r"\left\langle ")
+        .replace(r"\right>", r"\right\rangle ");
     let storage = Storage::new();
-    let events: Result<Vec<_>, _> = Parser::new(tex, &storage).collect();
+    let events: Result<Vec<_>, _> = Parser::new(&tex, &storage).collect();
     let events = events.map_err(|fault| {
         let said = fault.to_string();
         said.lines()

@@ -40,6 +40,7 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
     let (verdict, message) = judge_text(difference, answer, output).or_judge(reading)?;
     let hint = difference
         .and_then(|found| tumble_compare::hint(problem.checker, answer, output, found).ok()?);
+    let hint = hint.map(|hint| hint.text);
     if as_json {
         json::print(json!({ "verdict": verdict, "message": message, "hint": hint }))?;
     } else {

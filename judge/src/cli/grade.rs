@@ -13,8 +13,8 @@ use tumble_engine::problem::Problem;
 use tumble_grade::intake::{
     Class, FilePattern, ProblemMatcher, ProgramChoice, ProgramChooser, Roster,
 };
-use tumble_grade::report::Reports;
-use tumble_grade::{GradeRequest, ResultsDb};
+use tumble_grade::report::{Reports, upload_warnings};
+use tumble_grade::{Assignment, GradeRequest, Policy, ResultsDb, max_score};
 
 use super::context::CommandContext;
 use super::destination::Destination;
@@ -32,16 +32,24 @@ const MOST_WARNINGS: usize = 20;
 Examples:
   judge grade submissions/ -p dicey-maze -p moving-dice --out results/
   judge grade moodle.zip -p week1/ --roster class.csv --dry-run
+  judge grade moodle.zip --assignment week1.toml
+  judge grade mine.zip --single -p week1/
   judge grade handins/ -p q1 -p q2 --match 'q1=*1*' --match 'q2=*2*'
 
 After a late submission, a corrected test or an interruption, run the same command again.
 It judges only what is new or has changed.")]
 pub struct Args {
-    /// A folder or zip that holds a folder or zip for each contestant; with only one problem, a source file for each will do
+    /// A folder or archive that holds a folder or archive for each contestant; with only one problem, a source file for each will do
     submissions: PathBuf,
     /// A bundled problem's name, a folder or a zip; may be repeated [default: .]
     #[arg(short, long, value_name = "PROBLEM", allow_hyphen_values = true)]
     problem: Vec<PathBuf>,
+    /// A TOML file with the problems, roster, weights, deadline, extensions and overrides
+    #[arg(long, value_name = "FILE")]
+    assignment: Option<PathBuf>,
+    /// SUBMISSIONS is one person's hand-in: print their feedback, and write a file for Gradescope
+    #[arg(long, conflicts_with = "roster")]
+    single: bool,
     /// Where the results and reports go
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
@@ -70,13 +78,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, as_json: bool) -> Result<Status> {
-    let here = [PathBuf::from(".")];
-    let paths = if args.problem.is_empty() {
-        &here[..]
-    } else {
-        &args.problem
-    };
-    let problems = paths
+    let assignment = args
+        .assignment
+        .as_deref()
+        .map(Assignment::read)
+        .transpose()?;
+    let file = assignment.as_ref();
+    let problems = args
+        .problem_paths(file)?
         .iter()
         .map(|path| {
             tumble_formats::load_interactive(
@@ -102,19 +111,46 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
         .language
         .as_deref()
         .map(|name| languages.named(name));
+    let mut patterns = file.map_or(Ok(Vec::new()), |file| file.patterns(&ids))?;
+    patterns.extend_from_slice(&args.patterns);
     let chooser = ProgramChooser {
-        matchers: ProblemMatcher::all(&ids, &args.patterns)?,
+        matchers: ProblemMatcher::all(&ids, &patterns)?,
         languages: &languages,
         preferred: preferred.transpose()?,
     };
-    let class = args.read_class(&problems, &chooser, &cache)?;
+    let starters =
+        (0..problems.len()).map(|at| file.map_or(Ok(Vec::new()), |file| file.starter(at)));
+    let starters = starters.collect::<Result<Vec<_>>>()?;
+    let roster = match &args.roster {
+        None if !args.single => file.map_or(Ok(None), Assignment::roster)?,
+        given => given.clone(),
+    };
+    let others = starters
+        .iter()
+        .flatten()
+        .chain(&args.assignment)
+        .cloned()
+        .collect();
+    let mut class = args.read_class(&problems, roster, others, &chooser, &cache)?;
+    let scores = (chooser.matchers.iter().zip(&problems))
+        .map(|(matcher, problem)| (&matcher.name[..], max_score(problem)));
+    let policy = Policy::new(file, &Vec::from_iter(scores), &mut class)?;
+    for warning in &class.warnings {
+        Progress::quiet().on(Event::Warning(warning));
+    }
     if args.dry_run {
         return show_matching(&class, &chooser, &cache, as_json);
     }
 
     let contexts = args.open_contexts(problems)?;
     let database = ResultsDb::open(&args.out)?;
-    let graded = args.grade(&contexts, &chooser, &class, &database, as_json);
+    let graded = args.grade(
+        &contexts,
+        &chooser,
+        (&class, &policy, &starters),
+        &database,
+        as_json,
+    );
     if graded.is_err() && interrupt::requested() {
         contexts[0]
             .progress
@@ -124,9 +160,25 @@ pub fn run(args: Args, as_json: bool) -> Result<Status> {
 }
 
 impl Args {
+    fn problem_paths(&self, file: Option<&Assignment>) -> Result<Vec<PathBuf>> {
+        let is_bundled = |name: &str| tumble_problems::BUNDLED.contains(&name);
+        let listed = file.map_or(Ok(Vec::new()), |file| file.problems(is_bundled))?;
+        match (listed.is_empty(), self.problem.is_empty()) {
+            (true, true) => Ok(vec![".".into()]),
+            (true, false) => Ok(self.problem.clone()),
+            (false, true) => Ok(listed),
+            (false, false) => Err(Error::Usage(
+                "the assignment file lists the problems, so leave out -p".into(),
+            )),
+        }
+    }
+
+    /// `others` are the teacher's own files, which are no submissions wherever they lie.
     fn read_class(
         &self,
         problems: &[Problem],
+        roster: Option<PathBuf>,
+        mut others: Vec<PathBuf>,
         chooser: &ProgramChooser,
         cache: &Cache,
     ) -> Result<Class> {
@@ -138,7 +190,7 @@ impl Args {
                 "{name} holds the submissions, so the reports need another folder; change --out"
             )));
         }
-        let mut others: Vec<PathBuf> = self.roster.iter().chain([&self.out]).cloned().collect();
+        others.extend(roster.iter().chain([&self.out]).cloned());
         for problem in problems {
             let (folder, answers) = (
                 problem.folder.as_deref().and_then(real),
@@ -158,12 +210,14 @@ impl Args {
             others.extend(folder.into_iter().chain(answers));
         }
         let others: Vec<&Path> = others.iter().map(PathBuf::as_path).collect();
-        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        let class = Class::read(&self.submissions, roster, &others, chooser, cache)?;
-        for warning in &class.warnings {
-            Progress::quiet().on(Event::Warning(warning));
+        if self.single {
+            return Class::of_one(&self.submissions, &others, chooser);
         }
+        let roster = roster.as_deref().map(Roster::read).transpose()?;
+        let class = Class::read(&self.submissions, roster, &others, chooser, cache)?;
         if class.contestants.is_empty() {
+            (class.warnings.iter())
+                .for_each(|warning| Progress::quiet().on(Event::Warning(warning)));
             return Err(Error::Usage(format!(
                 "found no submissions in {name}; it needs a folder or zip for each contestant or, \
                  for one problem, a source file each"
@@ -194,7 +248,7 @@ impl Args {
         &self,
         contexts: &[CommandContext],
         chooser: &ProgramChooser,
-        class: &Class,
+        (class, policy, starters): (&Class, &Policy, &[Vec<PathBuf>]),
         database: &ResultsDb,
         as_json: bool,
     ) -> Result<Status> {
@@ -216,6 +270,8 @@ impl Args {
             runners: &runners,
             chooser,
             class,
+            policy,
+            starters,
             database,
             events: &events,
             rejudges: self.rejudge,
@@ -230,12 +286,19 @@ impl Args {
             shows_secrets: self.show_secret_tests,
             cancel: &interrupt::token(),
         };
-        reports.write()?;
+        let uploads = reports.write()?;
         grading.conclude()?;
         progress.finish();
+        for warning in upload_warnings(&grading) {
+            progress.on(Event::Warning(&warning));
+        }
         match as_json {
             true => reports.read_results(report::print_data)?,
-            false => report::print(&terminal::grading(&grading, tier, &self.out))?,
+            false if self.single => {
+                let texts = reports.feedback_texts(&grading.rows[0])?;
+                report::print(&terminal::hand_in(&grading, &texts, &self.out, &uploads))?;
+            }
+            false => report::print(&terminal::grading(&grading, tier, &self.out, &uploads))?,
         }
         Ok(match grading.has_judge_error() {
             true => Status::JudgeError,

@@ -116,7 +116,7 @@ pub fn read_input(path: &Path) -> Result<Vec<u8>> {
 #[derive(Args)]
 #[command(next_help_heading = "Checking")]
 pub struct CheckOptions {
-    /// tokens, lines, exact, float:1e-6 or a program [default: the problem's, else tokens]
+    /// tokens, lines, exact, float:1e-6, numbers or a program [default: the problem's, else tokens]
     #[arg(long, value_name = "CHECKER")]
     checker: Option<PathBuf>,
     /// A program that talks with the one being judged
@@ -184,6 +184,9 @@ pub struct JudgeOptions {
     /// Leave standard input empty, so that the program must open the file of --reads
     #[arg(long)]
     pub no_stdin: bool,
+    /// Tolerate beginners' habits: a closing input() or getch(), void main, and Visual Studio's headers and scanf_s
+    #[arg(long)]
+    pub lenient: bool,
     #[command(flatten)]
     pub machine: MachineOptions,
     #[command(flatten)]
@@ -202,6 +205,7 @@ impl JudgeOptions {
             reads: self.reads.clone(),
             writes: self.writes.clone(),
             no_stdin: self.no_stdin,
+            is_lenient: self.lenient,
             check: self.check.settings()?,
             may_estimate: false,
         })

@@ -316,6 +316,10 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+pub fn bundled_text(file: &str) -> String {
+    std::fs::read_to_string(format!("{}/../problems/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 /// The path of a bundled problem's file, quoted for [`Place::command`].
 pub fn bundled(file: &str) -> String {
     let path = format!("{}/../problems/{file}", env!("CARGO_MANIFEST_DIR"));

@@ -243,7 +243,7 @@ fn a_second_verify_runs_no_generator_validator_or_reference_until_one_changes() 
     place
         .write_c("p/r.c", SUM)
         .write_c("p/v.c", "int main(void) { return 1; }");
-    assert!(ran(1).contains('v') && ran(1).contains('v'));
+    assert!(ran(3).contains('v') && ran(3).contains('v'));
 }
 
 #[test]

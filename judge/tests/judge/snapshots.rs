@@ -10,7 +10,7 @@ const FILTERS: [(&str, &str); 10] = [
     (r"warning: no sandbox works.*\n", ""),
     (r"/\S*/entries/[0-9a-f]{24}", "[CACHE]"),
     (
-        r#"("(?:cpu_ms|wall_ms|elapsed_ms|memory_kib)": ?)[0-9.]+"#,
+        r#"("(?:cpu_ms|wall_ms|elapsed_ms|memory_kib|time_margin)": ?)[0-9.]+"#,
         "${1}[N]",
     ),
     (r#"(time=")[0-9.]+"#, "${1}[N]"),

@@ -4,6 +4,7 @@ use tumble_inputs::wording::{counted, quoted};
 use tumble_solver::Square;
 use tumble_solver::dicey_maze::{Maze, NamedMaze, SQUARES_PER_LINE, Tile};
 
+use crate::figure::WrongMove;
 use crate::symmetry::heading;
 
 const NO_SOLUTION: &str = "No Solution Possible";
@@ -20,6 +21,27 @@ pub fn explain(NamedMaze { name, maze }: &NamedMaze, output: &str) -> Option<Str
         return Some(format!("the output ends before maze {}", quoted(name)));
     }
     name_fault(name, lines[0]).or_else(|| body_fault(maze, &lines[1..]))
+}
+
+/// Finds the first illegal move of the printed route, or else the first that leaves the right one.
+pub fn wrong_move(maze: &Maze, output: &str) -> Option<WrongMove> {
+    let lines = Vec::from_iter(output.lines().skip(1).take(MOST_LINES).map(str::trim_end));
+    let lines = lines.get(..route_lines(&lines))?;
+    let printed = Vec::from_iter(lines.iter().flat_map(|line| squares_in(line)));
+    let right = Vec::from_iter(maze.shortest_route().into_iter().flatten().map(as_printed));
+    if printed.first() != Some(&as_printed(maze.start()))
+        || !right.is_empty() && notation_fault(&right, &printed).is_some()
+    {
+        return None;
+    }
+    let number = (walk_fault(maze, &printed).and_then(|fault| fault.0))
+        .or_else(|| printed.iter().zip(&right).position(|(a, b)| a != b))?;
+    let (row, column) = printed[number - 1];
+    Some(WrongMove {
+        number,
+        from: Square::new(row.try_into().ok()?, column.try_into().ok()?),
+        to: printed[number],
+    })
 }
 
 fn name_fault(name: &str, line: &str) -> Option<String> {
@@ -80,14 +102,15 @@ fn body_fault(maze: &Maze, lines: &[&str]) -> Option<String> {
         ));
     }
     let Some(route) = route else {
-        return walk_fault(maze, &printed).map(|fault| format!("{fault}; this maze has no route"));
+        return walk_fault(maze, &printed)
+            .map(|(_, fault)| format!("{fault}; this maze has no route"));
     };
     let right: Vec<Printed> = route.iter().map(|&square| as_printed(square)).collect();
     if printed == right {
         return layout_fault(&route, lines);
     }
     notation_fault(&right, &printed)
-        .or_else(|| walk_fault(maze, &printed))
+        .or_else(|| Some(walk_fault(maze, &printed)?.1))
         .or_else(|| {
             Some(match printed.len() - 1 {
                 moves if moves >= route.len() => format!(
@@ -164,28 +187,32 @@ fn notation_fault(right: &[Printed], printed: &[Printed]) -> Option<String> {
     Some(fault.to_owned())
 }
 
-/// Describes the first rule that the die breaks along `printed`.
-fn walk_fault(maze: &Maze, printed: &[Printed]) -> Option<String> {
+/// Describes the first rule that the die breaks along `printed`, with the number of the move if
+/// one move is at fault.
+fn walk_fault(maze: &Maze, printed: &[Printed]) -> Option<(Option<usize>, String)> {
     let (board, start) = (maze.board(), maze.start());
     if printed[0] != as_printed(start) {
         let (row, column) = printed[0];
-        return Some(format!(
-            "the route opens with ({row},{column}), but the die starts on {start}"
+        return Some((
+            None,
+            format!("the route opens with ({row},{column}), but the die starts on {start}"),
         ));
     }
     let (mut here, mut die) = (start, maze.die());
     for (&(row, column), number) in printed[1..].iter().zip(1..) {
         if here == start && number > 1 {
             let done = number - 1;
-            return Some(format!(
-                "the route goes on after move {done} has returned to the start"
+            return Some((
+                Some(number),
+                format!("the route goes on after move {done} has returned to the start"),
             ));
         }
         let next = u8::try_from(row).ok().zip(u8::try_from(column).ok());
         let next = next.map(|(row, column)| Square::new(row, column));
         let Some(next) = next.filter(|&next| board.contains(next)) else {
-            return Some(format!(
-                "move {number} goes to ({row},{column}), off the {board} board"
+            return Some((
+                Some(number),
+                format!("move {number} goes to ({row},{column}), off the {board} board"),
             ));
         };
         let fault = match maze.tile(next) {
@@ -201,14 +228,17 @@ fn walk_fault(maze: &Maze, printed: &[Printed]) -> Option<String> {
                 continue;
             }
         };
-        return Some(format!("move {number} {fault}"));
+        return Some((Some(number), format!("move {number} {fault}")));
     }
     match printed.len() - 1 {
-        0 => Some("the route never leaves the start".to_owned()),
+        0 => Some((None, "the route never leaves the start".to_owned())),
         _ if here == start => None,
-        moves => Some(format!(
-            "the route stops on {here} after {} and does not return to {start}",
-            counted(moves, "move")
+        moves => Some((
+            None,
+            format!(
+                "the route stops on {here} after {} and does not return to {start}",
+                counted(moves, "move")
+            ),
         )),
     }
 }

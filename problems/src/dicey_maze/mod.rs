@@ -112,6 +112,12 @@ impl Model for DiceyMaze {
             .collect()
     }
 
+    fn draw_failure(&self, case: &[u8], output: &str) -> Option<Picture> {
+        let named = mazes(case).into_iter().next()?;
+        let wrong = explain::wrong_move(&named.maze, output);
+        Some(draw::figure(&named).picture_of_failure(wrong))
+    }
+
     fn draw_svg(&self, input: &[u8]) -> String {
         figure::document(&mazes(input).iter().map(draw::figure).collect::<Vec<_>>())
     }

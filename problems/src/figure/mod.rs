@@ -27,6 +27,16 @@ pub struct Figure {
     pub legend: &'static str,
 }
 
+/// The first move of a program's route that is wrong.
+#[derive(Clone, Copy)]
+pub struct WrongMove {
+    /// Moves count from 1.
+    pub number: usize,
+    pub from: Square,
+    /// The row and column as printed, which need not be on the board.
+    pub to: (i64, i64),
+}
+
 /// The rows and columns that are drawn, in rising order.
 struct View {
     rows: Vec<u8>,

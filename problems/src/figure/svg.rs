@@ -238,7 +238,7 @@ fn colour(highlight: Highlight) -> &'static str {
         Highlight::Faint => "#6e7781",
         Highlight::Start => "#1a7f37",
         Highlight::Target => "#bc4c00",
-        Highlight::Route => "#0969da",
+        Highlight::Route | Highlight::Mistake => "#0969da",
     }
 }
 
@@ -248,6 +248,6 @@ fn tint(highlight: Highlight) -> &'static str {
         Highlight::Faint => "#fff",
         Highlight::Start => "#c9f5d4",
         Highlight::Target => "#ffe2c2",
-        Highlight::Route => "#d6ecff",
+        Highlight::Route | Highlight::Mistake => "#d6ecff",
     }
 }

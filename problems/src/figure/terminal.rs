@@ -1,13 +1,35 @@
 //! Draws a figure as text.
 
 use tumble_inputs::{Highlight, Picture, PictureSpan};
-use tumble_solver::{Die, Square};
+use tumble_solver::{Board, Die, Square};
 
-use super::{Figure, View, arrow};
+use super::{Figure, View, WrongMove, arrow};
 use crate::symmetry::heading;
 
 /// Room for the row numbers.
 const MARGIN: &str = "    ";
+
+const WRONG: char = '✗';
+
+struct Steps {
+    right: Vec<(Square, Square)>,
+    wrong: Option<WrongMove>,
+}
+
+impl Steps {
+    fn is_wrong(&self, from: Square, to: Square) -> bool {
+        let to = (to.row.into(), to.column.into());
+        self.wrong
+            .is_some_and(|wrong| wrong.from == from && wrong.to == to)
+    }
+
+    /// A move that does not reach a neighbour is marked on the square that it leaves.
+    fn leaves_wrongly(&self, from: Square, board: Board) -> bool {
+        let mut neighbours = board.squares().filter(|to| from.distance(*to) == 1);
+        self.wrong.is_some_and(|wrong| wrong.from == from)
+            && !neighbours.any(|to| self.is_wrong(from, to))
+    }
+}
 
 #[derive(Default)]
 struct Line(Vec<PictureSpan>);
@@ -35,7 +57,15 @@ fn line(highlight: Highlight, text: impl AsRef<str>) -> Line {
 
 impl Figure {
     pub fn picture(&self) -> Picture {
-        let board = self.board_lines(&self.view());
+        self.picture_with("moves: ", None)
+    }
+
+    pub fn picture_of_failure(&self, wrong: Option<WrongMove>) -> Picture {
+        self.picture_with("right route: ", wrong)
+    }
+
+    fn picture_with(&self, route_label: &str, wrong: Option<WrongMove>) -> Picture {
+        let board = self.board_lines(&self.view(), wrong);
         let dice = self
             .dice
             .iter()
@@ -43,17 +73,30 @@ impl Figure {
         let mut lines = vec![line(Highlight::Plain, &self.title)];
         lines.extend(side_by_side(board, dice.collect()));
         for (at, moves) in self.move_list(64).iter().enumerate() {
-            let heading = if at == 0 { "moves: " } else { "       " };
+            let heading = match at {
+                0 => route_label.to_owned(),
+                _ => " ".repeat(route_label.len()),
+            };
             lines.push(line(Highlight::Plain, heading).with(Highlight::Route, moves));
         }
+        lines.extend(wrong.map(|WrongMove { number, from, to }| {
+            let (row, column) = (to.0.clamp(-999, 999), to.1.clamp(-999, 999));
+            line(
+                Highlight::Mistake,
+                format!("{WRONG} wrong move {number}: from {from} to ({row},{column})"),
+            )
+        }));
         lines.push(line(Highlight::Faint, self.legend));
         Picture {
             lines: lines.into_iter().map(|line| line.0).collect(),
         }
     }
 
-    fn board_lines(&self, view: &View) -> Vec<Line> {
-        let steps = self.steps(view);
+    fn board_lines(&self, view: &View, wrong: Option<WrongMove>) -> Vec<Line> {
+        let steps = Steps {
+            right: self.steps(view),
+            wrong,
+        };
         let numbers: Vec<String> = view.columns.iter().map(|at| format!("{at:^3}")).collect();
         let mut edge = String::from("───");
         for pair in view.columns.windows(2) {
@@ -80,12 +123,21 @@ impl Figure {
         lines
     }
 
-    fn square_line(&self, view: &View, steps: &[(Square, Square)], row: u8) -> Line {
+    fn square_line(&self, view: &View, steps: &Steps, row: u8) -> Line {
         let mut text = line(Highlight::Faint, format!("{row:>3} │"));
         for (at, &column) in view.columns.iter().enumerate() {
             let square = Square::new(row, column);
             let label = self.label(square).unwrap_or('·');
             text = match self.highlight(square) {
+                highlight if steps.leaves_wrongly(square, self.board) => {
+                    let opening = if highlight == Highlight::Start {
+                        '['
+                    } else {
+                        ' '
+                    };
+                    text.with(highlight, format!("{opening}{label}"))
+                        .with(Highlight::Mistake, WRONG.to_string())
+                }
                 highlight @ (Highlight::Start | Highlight::Target) => {
                     text.with(highlight, format!("[{label}]"))
                 }
@@ -100,7 +152,7 @@ impl Figure {
     }
 }
 
-fn link_line(view: &View, steps: &[(Square, Square)], above: u8, below: u8) -> Line {
+fn link_line(view: &View, steps: &Steps, above: u8, below: u8) -> Line {
     let edge = if below - above > 1 { "┆" } else { "│" };
     let mut text = line(Highlight::Faint, format!("{MARGIN}{edge}"));
     for (at, &column) in view.columns.iter().enumerate() {
@@ -116,12 +168,15 @@ fn link_line(view: &View, steps: &[(Square, Square)], above: u8, below: u8) -> L
 }
 
 /// Returns the arrow or gap mark between two squares that are drawn next to each other.
-fn link(steps: &[(Square, Square)], first: Square, second: Square) -> (Highlight, char) {
+fn link(steps: &Steps, first: Square, second: Square) -> (Highlight, char) {
     let level = first.row == second.row;
     match (
-        steps.contains(&(first, second)),
-        steps.contains(&(second, first)),
+        steps.right.contains(&(first, second)),
+        steps.right.contains(&(second, first)),
     ) {
+        _ if steps.is_wrong(first, second) || steps.is_wrong(second, first) => {
+            (Highlight::Mistake, WRONG)
+        }
         (true, true) => (Highlight::Route, if level { '↔' } else { '↕' }),
         (true, false) => (Highlight::Route, arrow(heading(first, second))),
         (false, true) => (Highlight::Route, arrow(heading(second, first))),

@@ -103,6 +103,10 @@ impl Model for MovingDice {
             .collect()
     }
 
+    fn draw_failure(&self, case: &[u8], _: &str) -> Option<Picture> {
+        Some(draw::figure(trips(case).first()?).picture_of_failure(None))
+    }
+
     fn draw_svg(&self, input: &[u8]) -> String {
         figure::document(&trips(input).iter().map(draw::figure).collect::<Vec<_>>())
     }

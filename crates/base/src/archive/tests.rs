@@ -217,3 +217,48 @@ proptest! {
         }
     }
 }
+
+fn tar_gz(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut tar = tar::Builder::new(gzip);
+    for (name, content) in entries {
+        // The library would refuse to write a name that leads outside.
+        let mut header = tar::Header::new_ustar();
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_size(content.len() as u64);
+        header.set_cksum();
+        tar.append(&header, &content[..]).unwrap();
+    }
+    tar.into_inner().unwrap().finish().unwrap()
+}
+
+#[test]
+fn a_tar_has_the_limits_of_a_zip() {
+    let large = [
+        ("a".to_owned(), vec![0; 600 << 10]),
+        ("b".to_owned(), vec![0; 600 << 10]),
+    ];
+    let many = Vec::from_iter((0..101).map(|number| (number.to_string(), Vec::new())));
+    for entries in [&large[..], &many] {
+        let refusal = extracted(&tar_gz(entries), ROOMY).unwrap_err();
+        assert!(refusal.contains("more than the limit"), "{refusal}");
+    }
+}
+
+proptest! {
+    #![proptest_config(tumble_testing::seeded(64))]
+    #[test]
+    fn a_tar_is_unpacked_whole_and_inside_or_refused(
+        files in prop::collection::vec(("(/|\\.\\./|\\./){0,2}", prop::collection::vec(any::<u8>(), 0..900)), 1..5),
+        cut: prop::sample::Index, junk: Vec<u8>,
+    ) {
+        let entries = Vec::from_iter(files.iter().enumerate().map(|(at, file)| (format!("{}d/{at}", file.0), file.1.clone())));
+        let bytes = tar_gz(&entries);
+        let folder = extracted(&bytes, ROOMY).unwrap();
+        for (at, file) in files.iter().enumerate() {
+            prop_assert_eq!(&fs::read(folder.path().join(format!("d/{at}"))).unwrap(), &file.1);
+        }
+        prop_assert!(extracted(&bytes[..cut.index(bytes.len())], ROOMY).is_err());
+        prop_assert!(extracted(&[b"7z\xbc\xaf\x27\x1c\0\x04", &junk[..]].concat(), ROOMY).is_err());
+    }
+}

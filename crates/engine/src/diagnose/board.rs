@@ -52,13 +52,13 @@ pub fn find(
         }
     };
     let case = &cases[index];
+    let (alone_text, output) = (case.alone.as_bytes(), output_of(case, evidence));
     Some(FailedBoard {
         number: index + 1,
         of: cases.len(),
         lines: case.input_lines.clone(),
-        picture: model.draw(case.alone.as_bytes()).pop(),
-        explanation: output_of(case, evidence)
-            .and_then(|output| model.explain(case.alone.as_bytes(), &output)),
+        picture: model.draw_failure(alone_text, output.as_deref().unwrap_or_default()),
+        explanation: output.and_then(|output| model.explain(alone_text, &output)),
         passes_alone: alone == Some(Verdict::Accepted),
     })
 }

@@ -2,58 +2,73 @@
 
 use memchr::memmem;
 use tumble_base::text::{escape_path, shell_word};
-use tumble_sandbox::Stop;
+use tumble_compare::Hint;
+use tumble_sandbox::{Exit, Stop};
 
 use super::DiagnosisContext;
 use crate::program::Runnable;
 use crate::results::Evidence;
 use crate::verdict::Verdict;
 
-/// What a runtime's message usually means.
-const KNOWN_MESSAGES: [(&str, &str); 6] = [
+/// What a runtime's message usually means, and what a student is told if that differs.
+const KNOWN_MESSAGES: [(&str, &str, Option<&str>); 6] = [
     (
         "SemLock",
         "multiprocessing needs /dev/shm, which only the namespaces sandbox has; see `judge doctor`",
+        Some("multiprocessing is not available here; use one process"),
     ),
     (
         "RecursionError",
         "Python limits recursion by itself; raise the limit with sys.setrecursionlimit",
+        None,
     ),
     (
         "set_int_max_str_digits",
         "Python limits numbers in text to 4,300 digits; lift that with sys.set_int_max_str_digits(0)",
+        None,
     ),
     (
         "ModuleNotFoundError",
         "a module of your own must lie beside the source, or in a folder that -I or PYTHONPATH names; \
          packages must be installed in the Python that PATH names, not with --user",
+        Some("it imports a module that is not installed here and was not handed in with it"),
     ),
     (
         "error while loading shared libraries",
         "the sandbox shows only the system's libraries; link statically, or give the source file",
+        Some("it needs a library that is not installed here"),
     ),
     (
         "EOFError",
         "it read past the end of the input; check what marks the last case",
+        None,
     ),
 ];
 
-pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence) -> Vec<String> {
+pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence) -> Vec<Hint> {
     let Evidence { run, output, .. } = evidence;
     let rules = context.rules;
     let checker = rules
         .checker
         .given(&context.extras.checker_arguments)
         .unwrap_or(rules.checker);
-    let mut hints = Vec::new();
+    let mut hints: Vec<Hint> = Vec::new();
 
     if !evidence.read_standard_input
         && let Some(name) = input_file_of(context.program)
         && rules.reads.as_ref().is_none_or(|given| *given != *name)
     {
         hints.push(match &rules.reads {
-            Some(given) => format!("it seems to open {name}, but the problem's input is in {}", escape_path(given)),
-            None => format!("it never read standard input, and seems to open {name}; --reads {name} would supply it"),
+            Some(given) => format!(
+                "it seems to open {name}, but the problem's input is in {}",
+                escape_path(given)
+            )
+            .into(),
+            None => Hint::with_remedies(
+                &format!("it never read standard input, and seems to open {name}"),
+                &format!("--reads {name} would supply it"),
+                "read standard input instead",
+            ),
         });
     }
     if let Some(given) = rules.reads.as_ref().filter(|_| rules.no_stdin)
@@ -62,10 +77,13 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
             .program
             .mentions(given.as_os_str().as_encoded_bytes())
     {
-        hints.push(format!(
-            "standard input is empty in this problem; read the file {}",
-            escape_path(given)
-        ));
+        hints.push(
+            format!(
+                "standard input is empty in this problem; read the file {}",
+                escape_path(given)
+            )
+            .into(),
+        );
     }
     if output.is_empty()
         && let Some(name) = evidence
@@ -78,8 +96,13 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
             Some(judged) => format!(
                 "it wrote the file {name}, but the problem's output goes in {}",
                 escape_path(judged)
+            )
+            .into(),
+            None => Hint::with_remedies(
+                &format!("it wrote the file {name}"),
+                &format!("--writes {name} would judge that"),
+                "print to standard output instead",
             ),
-            None => format!("it wrote the file {name}; --writes {name} would judge that"),
         });
     }
     let answer = evidence.answer.as_ref().filter(|_| !output.is_empty());
@@ -104,8 +127,10 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
     }
     if run.hit_task_limit {
         let limit = rules.tasks;
-        hints.push(format!(
-            "it tried to start more than {limit} processes and threads; --process-limit raises that limit"
+        hints.push(Hint::with_remedies(
+            &format!("it tried to start more than {limit} processes and threads"),
+            "--process-limit raises that limit",
+            "start fewer",
         ));
     }
     let said = run.stderr.head_and_tail();
@@ -131,13 +156,24 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
     if verdict == Verdict::RuntimeError {
         let known = KNOWN_MESSAGES
             .iter()
-            .filter(|(sign, _)| mentions(&said, sign));
-        hints.extend(known.map(|(_, hint)| hint.to_string()));
+            .filter(|(sign, ..)| mentions(&said, sign));
+        hints.extend(known.map(|(_, text, for_student)| Hint {
+            text: text.to_string(),
+            for_student: Some(for_student.unwrap_or(text).into()),
+        }));
         let compared = answer
             .filter(|_| !rules.is_dialogue())
             .map(|answer| checker.compare(answer, output));
         if matches!(compared, Some(Ok(None))) {
             hints.push("its output is right, but a program must also exit with code 0".into());
+        }
+        let is_c = context
+            .program
+            .language
+            .as_ref()
+            .is_some_and(|own| own.package_code() == "c");
+        if is_c && context.program.mentions(b"void main(") && matches!(run.exit, Exit::Code(_)) {
+            hints.push("`void main` leaves the exit code to chance; write `int main`".into());
         }
     }
     hints

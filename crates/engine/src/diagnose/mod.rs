@@ -41,10 +41,10 @@ pub fn diagnose(context: DiagnosisContext, outcome: Outcome) -> Option<Failure> 
     let mut hints = hints::for_run(context, verdict, &evidence);
     if context.rules.interactor.is_some() && evidence.transcript.is_none() {
         evidence.transcript = rerun_for_transcript(context, verdict, &evidence);
-        hints.push(match evidence.transcript {
-            Some(_) => "the transcript is of a second run, since the dialogue was too long to record while it was judged".into(),
-            None => "there is no transcript: the dialogue was too long to record while it was judged, and a second run did not give the same verdict".into(),
-        });
+        hints.push(tumble_compare::Hint::for_operator(match evidence.transcript {
+            Some(_) => "the transcript is of a second run, since the dialogue was too long to record while it was judged",
+            None => "there is no transcript: the dialogue was too long to record while it was judged, and a second run did not give the same verdict",
+        }));
     }
     if board.as_ref().is_some_and(|board| board.passes_alone) {
         hints.push("this board passes alone, so something is left over from an earlier one".into());

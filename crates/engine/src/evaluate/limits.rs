@@ -3,7 +3,7 @@
 use tumble_base::units;
 use tumble_sandbox::{Exit, Measurement, Stop};
 
-use super::Job;
+use super::{Job, closing_read};
 use crate::program::Runnable;
 use crate::verdict::Verdict;
 
@@ -61,6 +61,7 @@ pub fn run_failure(job: &Job, run: &Measurement, output_bytes: u64) -> Option<(V
             )
         }
         None if run.exit == Exit::Code(0) => return None,
+        None if job.rules.is_lenient && closing_read::prompt(run).is_some() => return None,
         None => match run.impossible_allocation {
             Some(bytes) => {
                 let message = format!("it asked for {} at once", units::size(bytes));

@@ -3,6 +3,7 @@
 mod channel;
 mod check_result;
 mod checker;
+mod closing_read;
 mod credit;
 pub(crate) mod helper;
 mod interact;

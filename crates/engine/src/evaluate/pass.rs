@@ -3,6 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, Seek};
 use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -44,6 +45,12 @@ impl<'a> Pass<'a> {
             output: printed.as_fd(),
         };
         let run = lease.run(&job.command(), job.sandbox_limits(), streams, cancelled)?;
+        if job.rules.is_lenient
+            && let Some(prompt) = super::closing_read::prompt(&run)
+        {
+            remove_ending(&printed, prompt.as_bytes())
+                .or_judge(|| "cannot read the program's output")?;
+        }
         let has_printed =
             job.rules.writes.is_some() && printed.metadata().is_ok_and(|printed| printed.len() > 0);
         let output = match &job.rules.writes {
@@ -93,6 +100,15 @@ impl<'a> Pass<'a> {
                 || job.extras.files.iter().any(|file| file.0 == *name)
         };
         names.filter(|name| !is_given(name)).take(8).collect()
+    }
+}
+
+fn remove_ending(file: &File, ending: &[u8]) -> std::io::Result<()> {
+    let start = file.metadata()?.len().saturating_sub(ending.len() as u64);
+    let mut last = vec![0; ending.len()];
+    match file.read_at(&mut last, start)? == ending.len() && last == ending {
+        true => file.set_len(start),
+        false => Ok(()),
     }
 }
 

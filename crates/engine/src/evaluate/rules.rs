@@ -36,6 +36,7 @@ pub struct Rules {
     pub reads: Option<PathBuf>,
     pub writes: Option<PathBuf>,
     pub no_stdin: bool,
+    pub is_lenient: bool,
     /// Multipliers of the time limit, keyed by language name.
     pub time_factors: Vec<(String, f64)>,
     pub usual_extras: Extras,
@@ -60,6 +61,7 @@ impl Rules {
             reads: problem.reads.clone(),
             writes: problem.writes.clone(),
             no_stdin: problem.no_stdin,
+            is_lenient: problem.is_lenient,
             time_factors: problem.time_factors.clone(),
             usual_extras: problem.usual_extras.clone(),
         }

@@ -76,6 +76,8 @@ pub struct Problem {
     pub writes: Option<PathBuf>,
     /// Standard input is empty, so programs must open the file that `reads` names.
     pub no_stdin: bool,
+    /// Beginners' habits that do not affect an answer are tolerated.
+    pub is_lenient: bool,
     pub parts: Parts,
     pub tests: Vec<Test>,
     /// Inputs on which programs are run and shown, but not checked.

@@ -2,6 +2,8 @@
 
 use tumble_base::text::{escape, shell_word};
 
+use tumble_compare::Hint;
+
 use super::headers::folder_with;
 use super::sources::Sources;
 
@@ -49,28 +51,44 @@ const NEWER_STANDARDS: [(&[&str], &str, &str); 4] = [
     ),
 ];
 
-pub(super) fn hint(said: &[u8], own: Option<&Sources>) -> Option<String> {
+pub(super) fn hint(said: &[u8], own: Option<&Sources>) -> Option<Hint> {
     let said = String::from_utf8_lossy(said);
     if let Some(header) = missing_header(&said) {
-        return Some(for_missing_header(header, own));
+        return Some(for_missing_header(header, own).into());
     }
     let is_needed = |signs: &[&str]| {
         let mut lines = said.lines().filter(|line| !line.contains("warning"));
         lines.any(|line| signs.iter().any(|sign| line.contains(sign)))
     };
     if let Some((_, standard, name)) = NEWER_STANDARDS.iter().find(|one| is_needed(one.0)) {
-        return Some(format!(
-            "it seems to need {standard}; --language {name} compiles it so, if the compiler is new enough"
+        return Some(Hint::with_remedies(
+            &format!("it seems to need {standard}"),
+            &format!("--language {name} compiles it so, if the compiler is new enough"),
+            "that is not used here, so do without that feature",
         ));
     }
     let hint = if said.contains("is ambiguous") && said.contains("std::") {
-        "a name clashes with one in std; rename it, or for an old program try --language cpp98"
+        return Some(Hint::with_remedies(
+            "a name clashes with one in std",
+            "rename it, or for an old program try --language cpp98",
+            "rename it",
+        ));
+    } else if said.contains("'::main' must return 'int'") || said.contains("‘::main’ must return")
+    {
+        "write `int main` in place of `void main`"
+    } else if said.contains("scanf_s") {
+        "only Visual Studio has scanf_s; use scanf, and leave out the sizes of buffers"
     } else if said.contains("relocation truncated to fit") {
         "its global arrays come to over 2 GiB; make them smaller"
     } else if said.contains("unmappable character") || said.contains("codec can't decode") {
         "save the source as UTF-8"
     } else if said.contains("file not found for module") {
-        "to use other Rust files, name this one main.rs and give its folder as the program"
+        return Some(Hint {
+            for_student: Some("a module's file is missing; hand it in beside this one".into()),
+            ..Hint::from(
+                "to use other Rust files, name this one main.rs and give its folder as the program",
+            )
+        });
     } else {
         return None;
     };

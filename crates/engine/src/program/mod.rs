@@ -24,7 +24,7 @@ mod sources;
 mod standalone;
 mod template;
 mod toolchain;
-mod windows_printf;
+mod windows;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,7 @@ pub use options::{BuildOptions, Macros, macro_definition};
 pub use packing::inner_path;
 pub use runnable::Runnable;
 pub use standalone::Standalone;
-pub use windows_printf::with_portable_formats;
+pub use windows::with_portable_formats;
 
 use tumble_base::blob::{Cleaning, Data};
 use tumble_base::cache::Key;
@@ -182,6 +182,17 @@ impl Program {
         })
     }
 
+    /// Returns `None` if the program needs no change to build here.
+    pub(crate) fn without_windows_habits(&self) -> Option<Self> {
+        let ProgramKind::Source(sources) = &self.kind else {
+            return None;
+        };
+        Some(Self {
+            name: self.name.clone(),
+            kind: ProgramKind::Source(sources.without_windows_habits()?.into()),
+        })
+    }
+
     /// Reads a program that [`Runnable::packed`] serialised on another machine.
     pub fn unpack(bytes: &[u8], languages: &Languages) -> Result<Self> {
         Ok(Self {
@@ -282,7 +293,7 @@ pub(crate) fn builtin_command(
 }
 
 /// Returns the likely cause of a compiler's message, and its cure.
-pub fn for_compile_error(said: &[u8], program: Option<&Program>) -> Option<String> {
+pub fn for_compile_error(said: &[u8], program: Option<&Program>) -> Option<tumble_compare::Hint> {
     match program.map(|program| &program.kind) {
         Some(ProgramKind::Source(sources)) => compile_hints::hint(said, Some(sources)),
         _ => compile_hints::hint(said, None),

@@ -14,7 +14,7 @@ use tumble_base::units::{self, MIB};
 use super::java;
 use super::language::Language;
 use super::options::Macros;
-use super::windows_printf::with_portable_formats;
+use super::windows::with_portable_formats;
 
 pub const MOST_BYTES: u64 = 64 * MIB;
 pub const MOST_FILES: usize = 2000;

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use tumble_inputs::Picture;
 
+use tumble_compare::Hint;
+
 use super::Evidence;
 use crate::verdict::Verdict;
 
@@ -15,7 +17,7 @@ pub struct Failure {
     pub stderr: Vec<u8>,
     pub board: Option<FailedBoard>,
     pub crash: Option<Crash>,
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     /// The folder that holds the whole input, answer and output.
     pub kept: Option<PathBuf>,
     /// A shell script that opens the program in a debugger, on this input.
@@ -33,7 +35,7 @@ impl Failure {
             .into_iter()
             .chain(explanation)
             .chain(self.crash.as_ref().map(Crash::to_string))
-            .chain(self.hints.clone());
+            .chain(self.hints.iter().map(|hint| hint.text.clone()));
         parts.collect::<Vec<_>>().join("; ")
     }
 }

@@ -80,6 +80,7 @@ pub fn rules(rules: &Rules) -> Value {
         reads,
         writes,
         no_stdin,
+        is_lenient,
         // A program's key includes the factor for its own language.
         time_factors: _,
         // Each test's key includes its own extras.
@@ -95,9 +96,11 @@ pub fn rules(rules: &Rules) -> Value {
         "reads": reads.as_ref().map(|name| name.to_string_lossy()),
         "writes": writes.as_ref().map(|name| name.to_string_lossy()),
     });
-    // It is absent by default, so that stored results keep their keys.
-    if *no_stdin {
-        parts["no_stdin"] = true.into();
+    // These are absent by default, so that stored results keep their keys.
+    for (name, is_set) in [("no_stdin", no_stdin), ("lenient", is_lenient)] {
+        if *is_set {
+            parts[name] = true.into();
+        }
     }
     parts
 }

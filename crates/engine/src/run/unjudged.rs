@@ -10,7 +10,7 @@ use crate::verdict::Verdict;
 
 pub fn rejected(problem: &Problem, program: &Program, said: &[u8]) -> Submission {
     Submission {
-        hint: for_compile_error(said, Some(program)),
+        hint: for_compile_error(said, Some(program)).map(|hint| hint.text),
         ..not_run(problem, program, Verdict::CompileError, escape_lines(said))
     }
 }

@@ -74,8 +74,8 @@ impl Helpers {
                     Ok(Arc::from(runnable))
                 }
                 Built::Rejected(said, _) => {
-                    let hint =
-                        for_compile_error(&said, Some(program)).map(|hint| format!("hint: {hint}"));
+                    let hint = for_compile_error(&said, Some(program))
+                        .map(|hint| format!("hint: {}", hint.text));
                     let said = escape_lines(said);
                     let start: Vec<&str> = said.lines().take(20).chain(hint.as_deref()).collect();
                     Err(Error::Judge(format!(

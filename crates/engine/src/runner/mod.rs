@@ -86,11 +86,11 @@ impl<'a> ProblemRunner<'a> {
             .map(|files| program.including(files))
             .transpose()?
             .flatten();
-        Ok(whole
-            .as_ref()
-            .unwrap_or(program)
+        let whole = (whole.as_ref().unwrap_or(program))
             .in_encoding_of(|| self.problem.text_sample())
-            .or(whole))
+            .or(whole);
+        let adapted = Some(whole.as_ref().unwrap_or(program)).filter(|_| self.rules.is_lenient);
+        Ok(adapted.and_then(Program::without_windows_habits).or(whole))
     }
 
     /// Returns the encoding that the program is read in on this problem, if it is not UTF-8.

@@ -20,6 +20,7 @@ pub struct Settings {
     pub reads: Option<PathBuf>,
     pub writes: Option<PathBuf>,
     pub no_stdin: bool,
+    pub is_lenient: bool,
     pub check: CheckSettings,
     /// A time limit that would take long to infer is estimated instead.
     pub may_estimate: bool,
@@ -45,6 +46,7 @@ impl Settings {
         problem.reads = self.reads.clone().or(problem.reads.take());
         problem.writes = self.writes.clone().or(problem.writes.take());
         problem.no_stdin |= self.no_stdin;
+        problem.is_lenient |= self.is_lenient;
         problem.process_limit = self.process_limit.or(problem.process_limit);
         problem.time_factors.extend_from_slice(&self.time_factors);
         problem.own.language = self.language.clone().or(problem.own.language.take());

@@ -118,6 +118,7 @@ impl Loader<'_, '_> {
         self.problem.title = settings.name.clone().unwrap_or(self.problem.id.clone());
         self.problem.checker.ignore_case = settings.ignore_case.unwrap_or_default();
         self.problem.exact_bytes = settings.exact_bytes.unwrap_or_default();
+        self.problem.is_lenient = settings.lenient.unwrap_or_default();
         let own = &mut self.problem.own;
         own.build.macros.is_local = settings.local.unwrap_or_default();
         own.language = settings.language.clone();

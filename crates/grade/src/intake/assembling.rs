@@ -52,6 +52,7 @@ pub(crate) fn candidates<'a>(
 ) -> Vec<Candidate<'a>> {
     let (mut starts, parts): (Vec<&SourceFile>, Vec<&SourceFile>) =
         sources.iter().partition(|source| source.can_start());
+    let is_singled_out = |source: &&SourceFile| matcher.singles_out(&source.file.name);
     let bears_name = |source: &&SourceFile| {
         let found = matcher.match_path(source.file.base_name());
         found.is_some_and(|found| found.quality >= MatchQuality::Numbered)
@@ -60,13 +61,17 @@ pub(crate) fn candidates<'a>(
     let is_main = |main: &&SourceFile| {
         let serves = |other: &&SourceFile| {
             let is_needed = || sources.iter().any(|source| source.needs(other));
-            other.file.name == main.file.name || main.shares_language(other) && is_needed()
+            other.file.name == main.file.name
+                || other.is_unit_test()
+                || main.shares_language(other) && is_needed()
         };
         main.is_script()
             && fold(stem(main.file.base_name())) == "main"
             && sources.iter().all(serves)
     };
-    if starts.iter().any(bears_name) {
+    if starts.iter().any(is_singled_out) {
+        starts.retain(is_singled_out);
+    } else if starts.iter().any(bears_name) {
         starts.retain(bears_name);
     } else if starts.iter().any(is_main) {
         starts.retain(is_main);
@@ -107,6 +112,11 @@ pub(crate) fn candidates<'a>(
 }
 
 impl<'a> Candidate<'a> {
+    pub(crate) fn starting_in(start: &'a SourceFile<'a>) -> Self {
+        let parts = Vec::new();
+        Self { start, parts }
+    }
+
     /// Returns the entry file's folder, with its trailing `/`.
     fn folder(&self) -> &str {
         let file = self.start.file;

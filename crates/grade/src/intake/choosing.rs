@@ -6,14 +6,16 @@ use std::sync::Arc;
 use memchr::memmem;
 use tumble_base::cache::Cache;
 use tumble_base::error::{Error, Result};
+use tumble_base::text::{escape, quote};
 use tumble_engine::program::{Language, Languages};
 
 use super::assembling::{Candidate, SourceBundle, candidates};
-use super::contestant::{Contestant, Upload};
-use super::files::{ContestantFiles, SubmittedFile, is_other_archive, stem};
+use super::contestant::{ChosenFile, Contestant, Upload};
+use super::files::{ContestantFiles, SubmittedFile, is_other_archive, source_name, stem};
 use super::labels::before_canvas_rename;
 use super::listing::listed;
-use super::problem_names::{MatchQuality, PathMatch, ProblemMatcher};
+use super::no_program::NoProgram;
+use super::problem_names::{MatchQuality, PathMatch, ProblemMatcher, ends_with_path};
 use super::source::SourceFile;
 
 /// If there are more candidates than this for one problem, they are listed but not compared.
@@ -29,8 +31,7 @@ pub struct ProgramChooser<'a> {
 pub enum ProgramChoice {
     /// A program was found. The string is a note for the teacher about the choice.
     One(SourceBundle, Option<String>),
-    /// There is nothing to judge, and the string says why.
-    Missing(String),
+    Missing(NoProgram),
     /// The judge failed to read the files, and the string says why.
     Failed(String),
 }
@@ -71,10 +72,10 @@ impl ProgramChooser<'_> {
         (self.preferred.filter(is_its_own).or(usual)).map(|language| &**language)
     }
 
-    /// Returns one choice for each problem.
+    /// Returns one choice for each problem. Fails if the teacher chose a file that is not there.
     pub fn choose(&self, contestant: &Contestant, cache: &Cache) -> Result<Vec<ProgramChoice>> {
         let problems = 0..self.matchers.len();
-        let files = match ContestantFiles::of(&self.as_uploaded(&contestant.uploads), cache) {
+        let mut files = match ContestantFiles::of(&self.as_uploaded(&contestant.uploads), cache) {
             Err(Error::Judge(cause)) => {
                 return Ok(problems
                     .map(|_| ProgramChoice::Failed(cause.clone()))
@@ -82,6 +83,7 @@ impl ProgramChooser<'_> {
             }
             files => files?,
         };
+        self.reveal_sources(&mut files.all, &contestant.chosen);
         let sources: Vec<SourceFile> = (files.all.iter())
             .filter_map(|file| Some(SourceFile::new(file, self.language_of(&file.name)?)))
             .collect();
@@ -93,20 +95,58 @@ impl ProgramChooser<'_> {
                 .collect(),
             sources: &sources,
         };
-        let choose = |problem| match self.choose_for(problem, &matched) {
-            Ok((bundle, notes)) => {
-                ProgramChoice::One(bundle, (!notes.is_empty()).then(|| notes.join("; ")))
-            }
-            Err(Error::Usage(reason)) => ProgramChoice::Missing(reason),
-            Err(error) => ProgramChoice::Failed(error.to_string()),
+        let choose = |problem| {
+            let chosen = contestant
+                .chosen
+                .iter()
+                .find(|chosen| chosen.problem == problem);
+            let chosen = chosen
+                .map(|chosen| matched.find(chosen, &contestant.name))
+                .transpose()?;
+            Ok(match self.choose_for(problem, chosen, &matched) {
+                Ok(choice) => choice,
+                Err(Error::Usage(reason)) => ProgramChoice::Missing(NoProgram::unusable(reason)),
+                Err(error) => ProgramChoice::Failed(error.to_string()),
+            })
         };
-        let choices = problems.clone().map(choose).collect();
+        let choices = problems.clone().map(choose).collect::<Result<_>>();
         Ok(match files.require_intact() {
-            Ok(()) => choices,
+            Ok(()) => choices?,
             Err(error) => problems
                 .map(|_| ProgramChoice::Failed(error.to_string()))
                 .collect(),
         })
+    }
+
+    /// Gives each notebook and `.py.txt` the name of its source, unless a plain source fits its
+    /// problem as well.
+    fn reveal_sources(&self, files: &mut [SubmittedFile], chosen: &[ChosenFile]) {
+        let fit = |name: &str| match self.best_matches(name).first() {
+            Some((problem, found)) => (*problem, Some(found.quality)),
+            None => (0, None),
+        };
+        let mut best = HashMap::new();
+        for (problem, quality) in files
+            .iter()
+            .filter(|file| self.is_source(&file.name))
+            .map(|file| fit(&file.name))
+        {
+            let own = best.entry(problem).or_insert(quality);
+            *own = quality.max(*own);
+        }
+        for file in files {
+            let is_chosen = chosen
+                .iter()
+                .any(|chosen| ends_with_path(&file.name, &chosen.name));
+            if let Some(name) = source_name(&file.name)
+                .filter(|name| self.is_source(name) && !self.is_source(&file.name))
+            {
+                let (problem, quality) = fit(&name);
+                if is_chosen || best.get(&problem).is_none_or(|plain| *plain < quality) {
+                    file.name = name;
+                }
+            }
+        }
     }
 
     /// Restores original file names. Canvas renames a file that the student has uploaded before,
@@ -164,26 +204,28 @@ impl ProgramChooser<'_> {
         matches
     }
 
-    /// Returns the program and notes on it. If there is none, a usage error says why.
+    /// A usage error says why the contestant's files cannot be used.
     fn choose_for<'a>(
         &self,
         problem: usize,
+        chosen: Option<&'a SourceFile<'a>>,
         matched: &MatchedFiles<'a>,
-    ) -> Result<(SourceBundle, Vec<String>)> {
-        let candidates = self.candidates(problem, matched)?;
+    ) -> Result<ProgramChoice> {
+        let candidates = match chosen {
+            Some(start) => vec![Candidate::starting_in(start)],
+            None => self.candidates(problem, matched)?,
+        };
         let names = listed(candidates.iter().map(|one| &one.start.file.name));
         let several = || {
-            Error::Usage(format!(
-                "several programs could be meant ({names}); keep one"
-            ))
+            Ok(ProgramChoice::Missing(NoProgram::with_remedies(
+                &format!("several programs could be meant ({names})"),
+                "keep one, or name it as `file` in an assignment file",
+                "hand in only one",
+            )))
         };
         let (first, others) = match candidates.split_first() {
-            None => {
-                return Err(Error::Usage(
-                    self.why_none(&self.matchers[problem], matched.files),
-                ));
-            }
-            Some(_) if candidates.len() > MOST_CANDIDATES => return Err(several()),
+            None => return Ok(ProgramChoice::Missing(self.why_none(problem, matched))),
+            Some(_) if candidates.len() > MOST_CANDIDATES => return several(),
             Some(both) => both,
         };
         let assemble = |one: &Candidate<'a>| one.assemble(matched.sources, &matched.files.all);
@@ -193,12 +235,16 @@ impl ProgramChooser<'_> {
             .iter()
             .all(|other| assemble(other).is_ok_and(|other| other.has_same_text(&bundle)))
         {
-            return Err(several());
+            return several();
         }
 
         let (mut notes, is_only_problem) =
             (matched.files.warnings.clone(), self.matchers.len() == 1);
         let name = listed([&first.start.file.name]);
+        if chosen.is_some() {
+            notes.push(format!("judged {name}, as the teacher chose"));
+            return Ok(ProgramChoice::One(bundle, Some(notes.join("; "))));
+        }
         if !is_only_problem && !matched.has_named(problem) {
             notes.push(format!(
                 "chose {name}, though its name only partly matches the problem's"
@@ -214,7 +260,10 @@ impl ProgramChooser<'_> {
         });
         let unused = listed(unused.map(|(source, _)| &source.file.name));
         notes.extend((!unused.is_empty()).then(|| format!("judged {name}, not {unused}")));
-        Ok((bundle, notes))
+        Ok(ProgramChoice::One(
+            bundle,
+            (!notes.is_empty()).then(|| notes.join("; ")),
+        ))
     }
 
     fn candidates<'a>(
@@ -251,6 +300,13 @@ impl ProgramChooser<'_> {
                 candidates(&self.matchers[problem], sources, !unit.is_empty())
             })
             .collect();
+        let mut prefer = |is_better: &dyn Fn(&SourceFile) -> bool| {
+            if found.iter().any(|one| is_better(one.start)) {
+                found.retain(|one| is_better(one.start));
+            }
+        };
+        prefer(&|start| self.matchers[problem].singles_out(&start.file.name));
+        prefer(&|start| !start.is_unit_test());
         // A pattern may also match a helper file that another candidate uses.
         let starts: Vec<&SourceFile> = found.iter().map(|one| one.start).collect();
         let is_helper = |one: &SourceFile| {
@@ -263,40 +319,106 @@ impl ProgramChooser<'_> {
         Ok(found)
     }
 
-    fn why_none(&self, matcher: &ProblemMatcher, files: &ContestantFiles) -> String {
-        let is_unused = |file: &&SubmittedFile| {
-            !self.is_source(&file.name) || self.best_matches(&file.name).is_empty()
-        };
-        let unused: Vec<&str> = files
-            .all
-            .iter()
-            .filter(is_unused)
-            .map(|file| &file.name[..])
-            .collect();
-        let (names, problem) = (listed(&unused), &matcher.name);
-        let reason = if unused.iter().any(|name| self.is_source(name)) {
-            format!("no source file is named for {problem}; there is {names}")
-        } else if unused.iter().any(|name| is_other_archive(name)) {
-            format!("only zips can be opened, so unpack the archive; there is {names}")
-        } else if !unused.is_empty() {
-            format!("no source file for {problem} in a known language; there is {names}")
-        } else if files.warnings.is_empty() {
-            format!(
-                "nothing was sent{}",
-                if files.all.is_empty() {
-                    ""
-                } else {
-                    " for this problem"
-                }
+    /// Only files that may be meant for this problem are mentioned.
+    fn why_none(&self, problem: usize, matched: &MatchedFiles) -> NoProgram {
+        let (files, name) = (matched.files, &self.matchers[problem].name);
+        let named = |is_wanted: &dyn Fn(&str) -> bool| {
+            listed(
+                files
+                    .all
+                    .iter()
+                    .map(|file| &file.name)
+                    .filter(|name| is_wanted(name)),
             )
-        } else {
-            return files.warnings.join("; ");
         };
-        [&[reason], &files.warnings[..]].concat().join("; ")
+        let is_its = |name: &str| {
+            self.best_matches(name)
+                .iter()
+                .any(|found| found.0 == problem)
+        };
+        let is_nobodys = |name: &str| self.best_matches(name).is_empty();
+        let in_use = Vec::from_iter(
+            matched
+                .sources
+                .iter()
+                .filter(|source| !is_nobodys(&source.file.name)),
+        );
+        let spare = (matched
+            .sources
+            .iter()
+            .filter(|source| is_nobodys(&source.file.name)))
+        .filter(|source| {
+            !source.is_unit_test()
+                && !in_use
+                    .iter()
+                    .take(MOST_CANDIDATES)
+                    .any(|used| used.needs(source))
+        });
+        let sources = listed(spare.map(|source| &source.file.name));
+        let archives = named(&|name| is_other_archive(name) && (is_its(name) || is_nobodys(name)));
+        let others = named(&|name| is_its(name) || matched.sources.is_empty() && is_nobodys(name));
+        let mut missing = if !sources.is_empty() {
+            NoProgram::with_remedies(
+                &format!("no source file is named for {name}; there is {sources}"),
+                "if one is meant, name it as `file` in an assignment file",
+                "name your file after the problem",
+            )
+        } else if !archives.is_empty() {
+            NoProgram::with_remedies(
+                &format!("{archives} is a kind of archive that cannot be opened"),
+                "unpack it, or ask for a zip",
+                "hand in a zip instead",
+            )
+        } else if !others.is_empty() {
+            NoProgram::unusable(format!(
+                "no source file for {name} in a known language; there is {others}"
+            ))
+        } else if !files.warnings.is_empty() {
+            return NoProgram::unusable(files.warnings.join("; "));
+        } else if files.all.is_empty() {
+            NoProgram::absent("nothing was sent")
+        } else {
+            NoProgram::absent("nothing was sent for this problem")
+        };
+        missing.reason = [&[missing.reason], &files.warnings[..]].concat().join("; ");
+        missing
     }
 }
 
 impl<'a> MatchedFiles<'a> {
+    fn find(&self, chosen: &ChosenFile, sender: &str) -> Result<&'a SourceFile<'a>> {
+        let fitting = |fits: &dyn Fn(&SubmittedFile) -> bool| {
+            Vec::from_iter(self.sources.iter().filter(|source| fits(source.file)))
+        };
+        let mut found =
+            fitting(&|file| file.name == chosen.name && file.shown.ends_with(file.base_name()));
+        if found.is_empty() {
+            found = fitting(&|file| {
+                [&file.name, &file.shown]
+                    .iter()
+                    .any(|path| ends_with_path(path, &chosen.name))
+            });
+        }
+        let (place, name, sender) = (&chosen.place, quote(&chosen.name), escape(sender));
+        let names = |sources: Vec<&SourceFile>| {
+            escape(listed(sources.iter().map(|source| &source.file.name)))
+        };
+        Err(Error::Usage(match found[..] {
+            [only] => return Ok(only),
+            [] if self.sources.is_empty() => {
+                format!("{place}: {sender} sent no source file that can be read, so remove {name}")
+            }
+            [] => format!(
+                "{place}: {sender} sent no source named {name}; there is {}",
+                names(fitting(&|_| true))
+            ),
+            _ => format!(
+                "{place}: {sender} sent several files named {name}; write one of {}",
+                names(found)
+            ),
+        }))
+    }
+
     /// Pairs every source with its match for this problem, if it has one.
     fn for_problem(
         &self,

@@ -10,7 +10,9 @@ use tumble_base::text::{self, escape_path};
 
 use super::choosing::ProgramChooser;
 use super::contestant::Upload;
-use super::files::{assumed_for_names, extension, is_junk, is_other_archive, name_of, stem};
+use super::files::{
+    assumed_for_names, extension, is_archive, is_junk, is_other_archive, name_of, source_name, stem,
+};
 use super::labels::{self, CourseSystem};
 use super::listing::listed;
 use super::people::RosterIndex;
@@ -40,6 +42,7 @@ pub(crate) struct Sender {
     /// This is the course system that named their files, and `id` is their id in that system.
     pub system: Option<CourseSystem>,
     pub id: Option<String>,
+    pub is_late: bool,
     pub notes: Vec<String>,
     pub uploads: Vec<Upload>,
 }
@@ -65,7 +68,7 @@ struct Entry {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum EntryKind {
     Folder,
-    Zip,
+    Archive,
     Source,
     /// This is a file such as a PDF, which someone may have submitted by mistake.
     Other,
@@ -88,20 +91,20 @@ pub(crate) fn find(
         .or_usage(|| format!("cannot open {shown}"))?;
     let mut entries = if status.is_dir() {
         list(path, &place, &others, chooser)?
-    } else if archive::is_zip(path) {
+    } else if archive::is_zip(path) || is_archive(&place) {
         download.unpacked.push(unpack(path, cache)?);
         list(&download.unpacked[0].root, &place, &others, chooser)?
     } else {
         return Err(Error::Usage(format!(
             "{shown} is neither a folder nor a zip; give the folder that holds everyone's work, \
-             or use `judge run` for one program"
+             or add --single for one person's"
         )));
     };
     for _ in 0..MOST_WRAPPERS {
         let Some(only) = only_container(&entries) else {
             break;
         };
-        let unpacked = (only.kind == EntryKind::Zip).then(|| unpack(&only.path, cache));
+        let unpacked = (only.kind == EntryKind::Archive).then(|| unpack(&only.path, cache));
         let unpacked = unpacked.transpose()?;
         let root = unpacked.as_ref().map_or(&only.path, |zip| &zip.root);
         let inner = list(root, &only.shown(), &others, chooser)?;
@@ -131,6 +134,53 @@ pub(crate) fn find(
     download.warnings.extend(warnings);
     download.group_by_submitter(entries, chooser);
     Ok(download)
+}
+
+/// Takes everything at `path` as one person's work.
+pub(crate) fn one_sender(
+    path: &Path,
+    others: &[&Path],
+    chooser: &ProgramChooser,
+) -> Result<Sender> {
+    let real = (path.canonicalize()).or_usage(|| format!("cannot open {}", escape_path(path)))?;
+    let others: Vec<PathBuf> = others.iter().flat_map(|path| path.canonicalize()).collect();
+    let (name, shown) = (
+        name_of(real.file_name().unwrap_or_default()),
+        path.to_string_lossy(),
+    );
+    let upload = |path, shown, own_name| Upload {
+        path,
+        shown,
+        own_name,
+        is_from_canvas: false,
+    };
+    let uploads = match real.is_dir() {
+        true => {
+            let entries = list(&real, shown.trim_end_matches('/'), &others, chooser)?.into_iter();
+            let wanted = entries.filter(|entry| super::files::is_wanted(&entry.name));
+            // The folder's own name may be the only sign of which problem it is for.
+            let folder = if chooser.names_a_problem(&name) {
+                format!("{name}/")
+            } else {
+                String::new()
+            };
+            wanted
+                .map(|entry| {
+                    upload(
+                        entry.path.clone(),
+                        entry.shown(),
+                        format!("{folder}{}", entry.name),
+                    )
+                })
+                .collect()
+        }
+        false => vec![upload(real.clone(), shown.into(), name.clone())],
+    };
+    Ok(Sender {
+        name: if real.is_dir() { &name } else { stem(&name) }.into(),
+        uploads,
+        ..Sender::default()
+    })
 }
 
 /// Unpacks without keeping symbolic links, so that one contestant's link cannot make the whole
@@ -185,10 +235,10 @@ fn list(
 fn holds_only_results(folder: &Path, chooser: &ProgramChooser) -> bool {
     let is_work = |entry: std::fs::DirEntry| {
         let name = name_of(&entry.file_name());
-        !["details", "feedback"].contains(&&name[..])
+        !["copies", "details", "feedback", "upload"].contains(&&name[..])
             && matches!(
                 kind_of(&entry.path(), &name, chooser),
-                EntryKind::Folder | EntryKind::Zip | EntryKind::Source
+                EntryKind::Folder | EntryKind::Archive | EntryKind::Source
             )
     };
     folder.join(DATABASE_FILE).exists()
@@ -207,14 +257,14 @@ fn kind_of(path: &Path, name: &str, chooser: &ProgramChooser) -> EntryKind {
         || STRAY_EXTENSIONS.split(' ').any(|stray| stray == extension)
         || STRAY_NAMES.contains(&&fold(stem(name))[..])
         || chooser.names_a_problem(stem(name));
-    let is_disguised = extension == "txt" && chooser.is_source(stem(name));
+    let is_disguised = source_name(name).is_some_and(|name| chooser.is_source(&name));
     match () {
         // A link gets a row, which says that the link was not followed.
-        _ if path.is_symlink() && (path.is_dir() || extension == "zip") => EntryKind::Source,
+        _ if path.is_symlink() && (path.is_dir() || is_archive(name)) => EntryKind::Source,
         _ if path.is_dir() => EntryKind::Folder,
-        _ if extension == "zip" => EntryKind::Zip,
-        _ if chooser.is_source(name) => EntryKind::Source,
-        _ if is_stray && !is_disguised => EntryKind::Stray,
+        _ if is_archive(name) => EntryKind::Archive,
+        _ if chooser.is_source(name) || is_disguised => EntryKind::Source,
+        _ if is_stray => EntryKind::Stray,
         _ => EntryKind::Other,
     }
 }
@@ -247,17 +297,17 @@ fn is_one_persons(entries: &[Entry], is_wrapper_likely: bool, chooser: &ProgramC
     // Teachers often put their own `solution` among the submissions, so in a long list such a name
     // proves nothing.
     let is_crowd = is_wrapper_likely
-        && count(EntryKind::Folder) + count(EntryKind::Zip) + count(EntryKind::Source) > 2;
+        && count(EntryKind::Folder) + count(EntryKind::Archive) + count(EntryKind::Source) > 2;
     let is_telling = |entry: &Entry| {
         let name = match entry.kind {
             EntryKind::Folder => &entry.name,
-            EntryKind::Source | EntryKind::Zip => stem(&entry.name),
+            EntryKind::Source | EntryKind::Archive => stem(&entry.name),
             EntryKind::Other | EntryKind::Stray => return false,
         };
         chooser.names_a_problem(name)
             || !is_crowd && matches!(&fold(name)[..], "main" | "src" | "solution")
     };
-    let containers = count(EntryKind::Folder) + count(EntryKind::Zip);
+    let containers = count(EntryKind::Folder) + count(EntryKind::Archive);
     let files_make_a_class = count(EntryKind::Source)
         > if is_wrapper_likely { 1 } else { FEW_FILES }
         && (chooser.matchers.len() == 1
@@ -275,7 +325,11 @@ fn is_one_persons(entries: &[Entry], is_wrapper_likely: bool, chooser: &ProgramC
 fn owner<'a>(entry: &'a Entry, chooser: &ProgramChooser) -> &'a str {
     chooser.without_problem(match entry.kind {
         EntryKind::Folder => return &entry.name,
-        EntryKind::Other if chooser.is_source(stem(&entry.name)) => stem(stem(&entry.name)),
+        EntryKind::Source
+            if extension(&entry.name) == "txt" && chooser.is_source(stem(&entry.name)) =>
+        {
+            stem(stem(&entry.name))
+        }
         _ => stem(&entry.name),
     })
 }
@@ -322,7 +376,7 @@ impl Download {
         cache: &Cache,
     ) -> Result<Vec<Entry>> {
         let (containers, mut entries): (Vec<Entry>, Vec<Entry>) = (entries.into_iter())
-            .partition(|entry| matches!(entry.kind, EntryKind::Folder | EntryKind::Zip));
+            .partition(|entry| matches!(entry.kind, EntryKind::Folder | EntryKind::Archive));
         let described = containers.iter().map(|entry| rooms::Container {
             path: &entry.path,
             name: owner(entry, chooser),
@@ -369,7 +423,7 @@ impl Download {
         chooser: &ProgramChooser,
         cache: &Cache,
     ) -> Result<Vec<Entry>> {
-        let unpacked = (room.kind == EntryKind::Zip).then(|| unpack(&room.path, cache));
+        let unpacked = (room.kind == EntryKind::Archive).then(|| unpack(&room.path, cache));
         let unpacked = unpacked.transpose()?;
         let root = unpacked.as_ref().map_or(&room.path, |zip| &zip.root);
         let entries = list(root, &room.shown(), others, chooser)?;
@@ -388,7 +442,7 @@ impl Download {
         let has_labels = !merely_look_labelled(&entries, chooser);
         let label = |entry| label(entry).filter(|_| has_labels);
         let is_file_each = (entries.iter()).any(|entry| {
-            matches!(entry.kind, EntryKind::Source | EntryKind::Zip) && label(entry).is_none()
+            matches!(entry.kind, EntryKind::Source | EntryKind::Archive) && label(entry).is_none()
         });
         let (mut senders, mut strays) = (BTreeMap::new(), Vec::new());
         for entry in &entries {
@@ -400,12 +454,12 @@ impl Download {
                 (Some(label), _) => {
                     sender.name = label.name;
                     (sender.system, sender.id) = (Some(label.system), label.id.map(Into::into));
-                    sender.notes.extend(label.is_late.then(|| "late".into()));
+                    sender.is_late = label.is_late;
                     label.file
                 }
                 (_, EntryKind::Folder) => "",
-                (_, EntryKind::Zip) if sender.name == stem(&entry.name) => "",
-                (_, EntryKind::Zip | EntryKind::Source) => &entry.name,
+                (_, EntryKind::Archive) if sender.name == stem(&entry.name) => "",
+                (_, EntryKind::Archive | EntryKind::Source) => &entry.name,
                 (_, EntryKind::Other) if is_file_each || is_other_archive(&entry.name) => {
                     &entry.name
                 }

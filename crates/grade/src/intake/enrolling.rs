@@ -10,6 +10,7 @@ use super::labels::CourseSystem;
 use super::listing::listed;
 use super::matching::{MatchBasis, RosterMatch, RosterMatcher};
 use super::people::RosterIndex;
+use super::roster::sheet::Sheet;
 use super::roster::{Person, RosterKind};
 use super::spelling::{is_named_like_a_group, tidy};
 
@@ -52,6 +53,9 @@ pub(crate) fn enrol(
         if let Some(at) = own {
             is_matched[at] = true;
             contestant.assign(&senders[at], &matches[at]);
+            if let Some(roster) = people.roster {
+                contestant.take_times(&roster.sheet);
+            }
             // Members keep their own names and ids, rather than taking the group's.
             if matches[at].basis != Some(MatchBasis::Group) {
                 contestant.id = senders[at].id.clone().unwrap_or(contestant.id);
@@ -71,6 +75,7 @@ pub(crate) fn enrol(
                     format!("a submission may be this contestant's, but does not count: {rivals}")
                 }
             });
+            contestant.doubt = contestant.notes.last().cloned();
             if fits.get(1).is_some_and(|fit| fit.0.is_some()) {
                 contested.push(contestant.name.clone());
             }
@@ -79,6 +84,7 @@ pub(crate) fn enrol(
             contestant
                 .notes
                 .push("may be in a group that sent work".into());
+            contestant.doubt = contestant.doubt.take().or(contestant.notes.last().cloned());
         }
         contestants.extend((own.is_some() || !person.is_test_student).then_some(contestant));
     }
@@ -106,6 +112,10 @@ pub(crate) fn enrol(
         if !matches[at].owners.is_empty() {
             let note = "another submission fits the same row of the roster";
             contestant.notes.push(note.into());
+        }
+        if people.roster.is_some() {
+            let fix = "no single row of the roster fits this work, so it counts for nobody; correct the roster or the name of the folder";
+            contestant.doubt = Some(fix.into());
         }
         unmatched.push(contestant);
     }
@@ -166,8 +176,26 @@ fn warn_of_groups(
 
 impl Contestant {
     fn assign(&mut self, sender: &Sender, found: &RosterMatch) {
-        self.notes = sender.notes.iter().chain(&found.note).cloned().collect();
+        self.late_mark = sender.is_late.then(|| "late".into());
+        let notes = self
+            .late_mark
+            .iter()
+            .chain(&sender.notes)
+            .chain(&found.note);
+        self.notes = notes.cloned().collect();
         self.uploads = sender.uploads.clone();
+    }
+
+    /// Moodle's status is understood only in English, as in "Submitted for grading - 2 hours late".
+    fn take_times(&mut self, sheet: &Sheet) {
+        let cell = |at: Option<usize>| at.map_or("", |at| &self.row[at][..]);
+        let time = Some(cell(sheet.submitted)).filter(|time| time.contains(char::is_numeric));
+        let status = cell(sheet.status);
+        let late = status.split(" - ").find(|part| part.ends_with(" late"));
+        (self.submitted, self.has_extension) =
+            (time.map(Into::into), status.contains("Extension granted"));
+        self.notes.extend(late.map(Into::into));
+        self.late_mark = late.map(Into::into).or(self.late_mark.take());
     }
 }
 
@@ -176,6 +204,7 @@ fn absent(person: &Person) -> Contestant {
         name: person.shown().to_owned(),
         id: person.ids.first().cloned().unwrap_or_default(),
         cells: person.cells.clone(),
+        row: person.row.clone(),
         ..Contestant::default()
     }
 }

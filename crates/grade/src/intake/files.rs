@@ -1,4 +1,4 @@
-//! All the files of one contestant, with those inside their zips.
+//! All the files of one contestant, with those inside their archives.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -12,19 +12,21 @@ use walkdir::WalkDir;
 
 use super::contestant::Upload;
 use super::listing::listed;
+use super::notebook;
 
 pub(crate) const LARGEST_PROGRAM: u64 = 8 * MIB;
-const EACH_ZIP: UnpackLimits = UnpackLimits {
+const EACH_ARCHIVE: UnpackLimits = UnpackLimits {
     bytes: 256 * MIB,
     files: MOST_FILES,
     keeps_links: false,
 };
 const MOST_FILES: usize = 10_000;
-const MOST_ZIPS: usize = 30;
+const MOST_ARCHIVES: usize = 30;
 const MOST_WARNINGS: usize = 5;
-const DEEPEST_ZIP: usize = 3;
+const DEEPEST_ARCHIVE: usize = 3;
 /// Editors and build tools put sources of their own in these.
-const TOOL_FOLDERS: [&str; 5] = [
+const TOOL_FOLDERS: [&str; 6] = [
+    "obj",
     "CMakeFiles",
     "node_modules",
     "__pycache__",
@@ -36,7 +38,7 @@ pub(crate) struct SubmittedFile {
     pub path: PathBuf,
     /// This is its path as messages show it.
     pub shown: String,
-    /// This is its path within the contestant's work, where a zip counts as a folder.
+    /// This is its path within the contestant's work, where an archive counts as a folder.
     pub name: String,
 }
 
@@ -51,6 +53,8 @@ pub(crate) struct ContestantFiles {
 pub(crate) fn is_junk(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
+        // VS Code's Code Runner saves a selection under this name.
+        || stem(name) == "tempCodeRunnerFile"
         || name.ends_with(":Zone.Identifier")
         || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
@@ -61,7 +65,11 @@ pub(crate) fn is_wanted(name: &str) -> bool {
 }
 
 pub(crate) fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    match name.rsplit_once('.') {
+        Some((rest, _)) if extension(name) == "gz" && extension(rest) == "tar" => stem(rest),
+        Some((stem, _)) => stem,
+        None => name,
+    }
 }
 
 pub(crate) fn extension(name: &str) -> String {
@@ -69,8 +77,22 @@ pub(crate) fn extension(name: &str) -> String {
     extension.to_lowercase()
 }
 
+pub(crate) fn is_archive(name: &str) -> bool {
+    ["zip", "7z", "tar", "gz", "tgz"].contains(&&extension(name)[..])
+}
+
+/// Recognises an archive that cannot be opened.
 pub(crate) fn is_other_archive(name: &str) -> bool {
-    ["rar", "7z", "tar", "gz", "tgz"].contains(&&extension(name)[..])
+    ["rar", "xz", "bz2", "zst"].contains(&&extension(name)[..])
+}
+
+/// Returns the name of the source that a notebook, or a file such as `sum.py.txt`, may hold.
+pub(crate) fn source_name(name: &str) -> Option<String> {
+    match &extension(name)[..] {
+        "ipynb" => Some(format!("{}.py", stem(name))),
+        "txt" => Some(stem(name).into()),
+        _ => None,
+    }
 }
 
 pub(crate) fn name_of(name: &OsStr) -> String {
@@ -111,7 +133,12 @@ impl SubmittedFile {
         if bytes.starts_with(b"\x7fELF") {
             return Err(complaint("a compiled program, not its source"));
         }
-        let source = text::end_last_line(text::clean(bytes));
+        let mut source = text::end_last_line(text::clean(bytes));
+        if extension(&self.shown) == "ipynb" {
+            let name = self.shown.rsplit('/').next().unwrap_or_default();
+            source = notebook::program(&source)
+                .map_err(|what| Error::Usage(format!("{name} is {what}")))?;
+        }
         text::refuse_unmarked_utf16(&source).or_usage(|| format!("cannot read {}", self.name))?;
         Ok(source)
     }
@@ -164,21 +191,29 @@ impl ContestantFiles {
     }
 
     fn add(&mut self, file: SubmittedFile, depth: usize, cache: &Cache) -> Result<()> {
-        if extension(&file.shown) != "zip" {
+        if !is_archive(&file.shown) {
             self.all.push(file);
             return Ok(());
         }
         let name = listed(file.shown.rsplit('/').next());
-        if depth == DEEPEST_ZIP || self.unpacked.len() == MOST_ZIPS {
+        if depth == DEEPEST_ARCHIVE || self.unpacked.len() == MOST_ARCHIVES {
             self.warn(format!(
-                "{name} was not opened: the limits are {MOST_ZIPS} zips, {DEEPEST_ZIP} deep"
+                "{name} was not opened: the limits are {MOST_ARCHIVES} archives, {DEEPEST_ARCHIVE} deep"
             ));
             return Ok(());
         }
-        // All of a contestant's zips share one size limit.
+        // All of a contestant's archives share one size limit.
         let used: u64 = self.unpacked.iter().map(Unpacked::bytes).sum();
-        let bytes = EACH_ZIP.bytes.saturating_sub(used);
-        match archive::unpack_within(&file.path, &name, UnpackLimits { bytes, ..EACH_ZIP }, cache) {
+        let bytes = EACH_ARCHIVE.bytes.saturating_sub(used);
+        match archive::unpack_within(
+            &file.path,
+            &name,
+            UnpackLimits {
+                bytes,
+                ..EACH_ARCHIVE
+            },
+            cache,
+        ) {
             Ok(unpacked) => {
                 let root = unpacked.root.clone();
                 if let Some(encoding) = &unpacked.assumed_encoding {

@@ -14,6 +14,8 @@ mod groups;
 mod labels;
 mod listing;
 mod matching;
+mod no_program;
+mod notebook;
 mod people;
 mod problem_names;
 mod rooms;
@@ -25,9 +27,16 @@ use std::path::Path;
 
 pub use assembling::SourceBundle;
 pub use choosing::{ProgramChoice, ProgramChooser};
+pub(crate) use contestant::ChosenFile;
 pub use contestant::Contestant;
+pub(crate) use listing::listed;
+pub use no_program::NoProgram;
+pub(crate) use problem_names::problem_name;
 pub use problem_names::{FilePattern, ProblemMatcher};
 pub use roster::Roster;
+pub(crate) use roster::sheet::{Gradebook, GradebookColumn, Sheet, Target, Worksheet};
+pub(crate) use roster::times::{WrittenTime, parse as parse_time};
+pub(crate) use spelling::{exact_key, fold, words};
 
 use tumble_base::archive::Unpacked;
 use tumble_base::cache::Cache;
@@ -40,6 +49,9 @@ pub struct Class {
     pub columns: Vec<String>,
     /// These tell the teacher what was guessed or skipped in the download and the roster.
     pub warnings: Vec<String>,
+    /// This is one person's hand-in, not a download of a class.
+    pub is_single: bool,
+    pub(crate) sheet: Sheet,
     unpacked: Vec<Unpacked>,
 }
 
@@ -57,14 +69,36 @@ impl Class {
         let mut warnings = roster.as_ref().map_or(Vec::new(), |r| r.warnings.clone());
         warnings.extend(download.warnings);
         let contestants = enrolling::enrol(download.senders, &people, &mut warnings);
+        let (columns, sheet) = roster
+            .map(|roster| (roster.headings, roster.sheet))
+            .unwrap_or_default();
         let class = Self {
             contestants,
-            columns: roster.map(|roster| roster.headings).unwrap_or_default(),
+            columns,
+            sheet,
+            is_single: false,
             warnings,
             unpacked: download.unpacked,
         };
         class.require_intact()?;
         Ok(class)
+    }
+
+    /// Reads a folder, archive or file as the work of one contestant.
+    pub fn of_one(hand_in: &Path, others: &[&Path], chooser: &ProgramChooser) -> Result<Self> {
+        let (sender, people) = (
+            download::one_sender(hand_in, others, chooser)?,
+            Default::default(),
+        );
+        let mut warnings = Vec::new();
+        Ok(Self {
+            contestants: enrolling::enrol(vec![sender], &people, &mut warnings),
+            columns: Vec::new(),
+            warnings,
+            is_single: true,
+            sheet: Sheet::default(),
+            unpacked: Vec::new(),
+        })
     }
 
     /// Fails if an unpacked file has gone from the cache, since it would look as if it was never

@@ -6,7 +6,7 @@ use glob::MatchOptions;
 use tumble_base::error::{Error, Result, suggestion};
 use tumble_base::text::quote;
 
-use super::files::{extension, stem};
+use super::files::{extension, is_archive, stem};
 use super::listing::listed;
 use super::spelling::{fold, is_number, words};
 
@@ -63,6 +63,10 @@ impl FilePattern {
     pub fn parse(text: &str) -> Result<Self, String> {
         let parts = text.split_once('=').filter(|(_, glob)| !glob.is_empty());
         let (problem, glob) = parts.ok_or("write PROBLEM=PATTERN, as in 'q1=*1*'")?;
+        Self::new(problem, glob)
+    }
+
+    pub(crate) fn new(problem: &str, glob: &str) -> Result<Self, String> {
         Ok(Self {
             problem: problem.to_owned(),
             glob: glob::Pattern::new(glob).map_err(|fault| fault.msg.to_owned())?,
@@ -110,6 +114,13 @@ impl ProblemMatcher {
         fold(name) == self.folded
     }
 
+    /// Returns whether a pattern without wildcards names this very file.
+    pub(crate) fn singles_out(&self, path: &str) -> bool {
+        self.patterns
+            .iter()
+            .any(|glob| ends_with_path(&path.to_lowercase(), &glob.as_str().to_lowercase()))
+    }
+
     /// `path` must be a file's path, with `/` between its components.
     pub(crate) fn match_path(&self, path: &str) -> Option<PathMatch> {
         let ends = path.match_indices('/').map(|(at, _)| at);
@@ -130,7 +141,7 @@ impl ProblemMatcher {
     /// Rates only the last component of `path`.
     fn quality(&self, path: &str, is_file: bool) -> Option<MatchQuality> {
         let name = path.rsplit('/').next()?;
-        let bare = match is_file || extension(name) == "zip" {
+        let bare = match is_file || is_archive(name) {
             true => stem(name),
             false => name,
         };
@@ -170,6 +181,11 @@ impl ProblemMatcher {
         let rests = rests.map(|(rest, _)| rest.trim_matches(['_', '-', ' ', '.']));
         rests.into_iter().find(|rest| !rest.is_empty())
     }
+}
+
+pub(crate) fn ends_with_path(path: &str, ending: &str) -> bool {
+    let rest = path.strip_suffix(ending);
+    rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
 fn without_copy_number(name: &str) -> Option<&str> {

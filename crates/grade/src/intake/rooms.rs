@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::choosing::ProgramChooser;
-use super::files::{extension, is_wanted, name_of, stem};
+use super::files::{is_archive, is_wanted, name_of, stem};
 use super::labels;
 use super::people::RosterIndex;
 use super::spelling::{Vocabulary, is_number, words};
@@ -100,7 +100,7 @@ impl Contents {
             ..Self::default()
         };
         let mut paths = paths(container.path);
-        paths.retain(|path| chooser.is_source(path) || extension(path) == "zip");
+        paths.retain(|path| chooser.is_source(path) || is_archive(path));
         // Zipping a folder wraps it in another of the same name.
         let wrapper = format!("{}/", container.name);
         for path in paths.iter().map(|p| p.strip_prefix(&wrapper).unwrap_or(p)) {
@@ -120,8 +120,7 @@ impl Contents {
                 None if is_number(&name) && name.len() < 3 && problems.is_empty() => false,
                 None => !chooser.names_a_problem(&name) && people.has(&name),
             };
-            let is_folder_of_work =
-                !problems.is_empty() || rest.is_empty() && extension(first) == "zip";
+            let is_folder_of_work = !problems.is_empty() || rest.is_empty() && is_archive(first);
             if is_person || is_folder_of_work && !is_own_folder(first, chooser) {
                 let part = contents.parts.entry(name).or_default();
                 part.is_person = is_person;

@@ -11,6 +11,7 @@ use super::files::{SubmittedFile, stem};
 /// These words may come before `(` at the start of a line without defining a function.
 const KEYWORDS: [&str; 7] = ["if", "for", "while", "switch", "return", "import", "func"];
 const DECLARING: [&str; 5] = ["class", "interface", "enum", "record", "object"];
+const SCRIPT_TEST_LIBRARIES: [&str; 5] = ["unittest", "pytest", "jest", "mocha", "vitest"];
 const TEST_LIBRARIES: [&str; 7] = [
     "junit",
     "testng",
@@ -33,6 +34,7 @@ pub(crate) struct SourceFile<'a> {
 struct SourceSummary {
     has_main: bool,
     is_unit_test: bool,
+    asserts: bool,
     /// These words in the file may be the names of other files.
     modules: HashSet<String>,
     /// These are the functions that it defines at its top level.
@@ -65,7 +67,10 @@ impl<'a> SourceFile<'a> {
 
     /// Courses often ask for unit tests, which need libraries that the judge does not have.
     pub fn is_unit_test(&self) -> bool {
-        self.summary().is_unit_test
+        // Beginners also give their one program such a name.
+        let name = super::spelling::words(stem(self.file.base_name()));
+        let is_named_so = name.iter().any(|word| word == "test" || word == "tests");
+        self.summary().is_unit_test || is_named_so && self.summary().asserts
     }
 
     /// Returns whether this file imports the other, or calls a function that only the other
@@ -107,6 +112,9 @@ impl<'a> SourceFile<'a> {
 impl SourceSummary {
     fn of_script(text: &str) -> Self {
         Self {
+            is_unit_test: scan::imported_words(text)
+                .any(|word| SCRIPT_TEST_LIBRARIES.contains(&word)),
+            asserts: text.contains("assert"),
             modules: scan::imported_words(text).map(str::to_owned).collect(),
             ..Self::default()
         }
@@ -137,6 +145,7 @@ impl SourceSummary {
         Self {
             has_main: calls.contains("main"),
             is_unit_test: code.lines().any(imports_test_library),
+            asserts: code.contains("assert"),
             modules: modules.into_iter().map(str::to_owned).collect(),
             defines: defines.collect(),
             calls,

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use tumble_base::error::Result;
 use tumble_engine::results::json::{self, VERSION, points as number};
 
+use super::attention::attention;
 use super::output::Reports;
-use crate::intake::{Class, ProblemMatcher, ProgramChoice};
+use crate::intake::{Class, Contestant, NoProgram, ProblemMatcher, ProgramChoice};
 use crate::revision::REVISION;
 use crate::{Change, Grade};
 
@@ -47,12 +48,34 @@ pub(crate) fn write(reports: &Reports, pages: &[String], file: &mut dyn Write) -
             "contestant": row.contestant.name,
             "contestant_id": row.contestant.id,
             "total": row.total().map(number),
+            "grade": row.grade.value.map(number),
+            "reasons": row.grade.reasons,
+            "submitted": row.contestant.submitted,
             "notes": row.contestant.notes,
             "roster": Value::Object(columns.zip(cells).collect()),
             "feedback": format!("feedback/{page}"),
         }))
     });
     list(file, "contestants", contestants, ",")?;
+    let contestant = |row: usize| grading.rows[row].contestant;
+    let attention = attention(grading).into_iter().map(|one| {
+        let Contestant { name, id, .. } = contestant(one.row);
+        Ok(json!({ "contestant": name, "contestant_id": id, "problem": one.problem, "reason": one.reason }))
+    });
+    list(file, "attention", attention, ",")?;
+    let similar = (1..).zip(&grading.copies.groups).map(|(page, group)| {
+        let people = || group.contestants.iter().map(|row| contestant(*row));
+        Ok(json!({
+            "problem": grading.problems[group.problem].name,
+            "contestants": Vec::from_iter(people().map(|one| &one.name)),
+            "contestant_ids": Vec::from_iter(people().map(|one| &one.id)),
+            "share": number(group.share),
+            "page": format!("copies/{page}.html"),
+        }))
+    });
+    list(file, "similar", similar, ",")?;
+    let out_of = json!(grading.policy.highest_grade().map(number));
+    write!(file, "\n\"out_of\":{out_of},")?;
     list(
         file,
         "changes",
@@ -109,9 +132,8 @@ pub fn matching(
         for (matcher, choice) in matchers.iter().zip(choices) {
             let (bundle, note) = match choice {
                 ProgramChoice::One(bundle, note) => (Some(bundle), note.as_ref()),
-                ProgramChoice::Missing(reason) | ProgramChoice::Failed(reason) => {
-                    (None, Some(reason))
-                }
+                ProgramChoice::Missing(NoProgram { reason, .. })
+                | ProgramChoice::Failed(reason) => (None, Some(reason)),
             };
             matches.push(json!({
                 "contestant": contestant.name,

@@ -32,6 +32,12 @@ pub(crate) fn write(grading: &ClassResults, file: &mut dyn Write) -> io::Result<
                 .map(|cell| cell.shown_verdict().to_string()),
         );
         cells.push(as_text(&notes(grading, row).join("; ")));
+        if grading.policy.out_of().is_some() {
+            cells.extend([
+                number(row.grade.value),
+                as_text(&row.grade.reasons.join("; ")),
+            ]);
+        }
         table.write_record(cells)?;
     }
     table.flush()
@@ -40,8 +46,15 @@ pub(crate) fn write(grading: &ClassResults, file: &mut dyn Write) -> io::Result<
 /// The roster's columns come first, because Canvas's import expects them there.
 fn headings(grading: &ClassResults) -> Vec<String> {
     const FIXED: [&str; 4] = ["contestant", "contestant_id", "total", "notes"];
+    let of_policy = ["grade", "reason"]
+        .into_iter()
+        .filter(|_| grading.policy.out_of().is_some());
     let names = || grading.problems.iter().map(|column| column.name);
-    let score = |name: &str| match FIXED.contains(&name) {
+    let score = |name: &str| match FIXED
+        .into_iter()
+        .chain(of_policy.clone())
+        .any(|own| own == name)
+    {
         true => format!("{name} score"),
         false => name.to_owned(),
     };
@@ -52,6 +65,7 @@ fn headings(grading: &ClassResults) -> Vec<String> {
             .map(|name| format!("{name} verdict"))
             .chain([FIXED[3].into()]),
     );
+    own.extend(of_policy.map(String::from));
     let theirs = grading
         .roster_columns
         .iter()
@@ -64,7 +78,7 @@ fn headings(grading: &ClassResults) -> Vec<String> {
 
 /// Puts `'` before any character that would start a formula. That can happen at the start of the
 /// cell, or after a `;`, where Excel splits cells in many locales.
-fn as_text(cell: &str) -> String {
+pub(super) fn as_text(cell: &str) -> String {
     let (mut text, mut is_at_start) = (String::new(), true);
     for character in cell.chars().map(|c| if c.is_control() { ' ' } else { c }) {
         if is_at_start && "=+-@＝＋－＠".contains(character) {

@@ -9,7 +9,10 @@ use super::wording::points;
 use crate::{ResultCell, ResultColumn};
 
 const BANDS: usize = 10;
+/// The list of the hardest tests has about this many, but never ends within a tie.
 const HARDEST_TESTS: usize = 8;
+/// A tie that would make the list longer than this is folded into one row.
+const MOST_TEST_ROWS: usize = 20;
 
 pub(crate) struct Statistics<'a> {
     column: &'a ResultColumn<'a>,
@@ -48,7 +51,14 @@ impl<'a> Statistics<'a> {
         let mut hardest: Vec<_> = self.tests.iter().zip(&column.problem.tests).collect();
         hardest.retain(|((_, failed), _)| *failed > 0);
         hardest.sort_by_key(|((_, failed), _)| std::cmp::Reverse(*failed));
-        let hardest = hardest.iter().take(HARDEST_TESTS).map(
+        let least = hardest.get(HARDEST_TESTS - 1).map_or(0, |test| test.0.1);
+        hardest.retain(|((_, failed), _)| *failed >= least);
+        let is_folded = |failed: usize| hardest.len() > MOST_TEST_ROWS && failed == least;
+        let (tied, rows): (Vec<_>, Vec<_>) = hardest
+            .iter()
+            .copied()
+            .partition(|test| is_folded(test.0.1));
+        let hardest = rows.iter().map(
             |((ran, failed), test)| json!({ "name": &test.name, "ran": ran, "failed": failed }),
         );
         let verdicts = self.verdicts.iter().map(|(verdict, count)| {
@@ -66,6 +76,7 @@ impl<'a> Statistics<'a> {
             "verdicts": verdicts.collect::<Vec<_>>(),
             "bands": bands(scores, column.max_score),
             "hardest": hardest.collect::<Vec<_>>(),
+            "tied": { "failed": least, "names": Vec::from_iter(tied.iter().map(|test| &test.1.name)) },
         })
     }
 }

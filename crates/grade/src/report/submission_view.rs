@@ -5,12 +5,16 @@ use tumble_base::error::Result;
 use tumble_base::text::{escape_lines, guess_encoding, guess_in_words};
 use tumble_base::units;
 use tumble_engine::origin::Origin;
+use tumble_engine::program::for_compile_error;
 use tumble_engine::results::{GroupResult, Submission, TestResult, rounded};
 use tumble_engine::verdict::Verdict;
 
-use super::wording::points;
+use super::output::Reports;
+use super::templates::render;
+use super::wording::{points, sentence};
 use crate::failure_view::FailureView;
-use crate::{ClassResults, ResultCell, ResultColumn};
+use crate::record::shown_failure;
+use crate::{ClassResults, ResultCell, ResultColumn, ResultRow};
 
 /// A page shows at most this many bytes of each source file.
 const MOST_SOURCE_BYTES: usize = 200 << 10;
@@ -75,7 +79,12 @@ impl<'a> SubmissionView<'a> {
                 "words": test.verdict.in_words(),
                 "time": was_measured.then(|| units::time(test.cpu)),
                 "memory": was_measured.then(|| units::size(test.memory_bytes)),
-                "message": if may_see(index) { &test.message[..] } else { "" },
+                "message": match (is_teacher, may_see(index)) {
+                    (true, _) => &test.message[..],
+                    // Hints come after the cause.
+                    (_, true) => test.message.split("; ").next().unwrap_or_default(),
+                    _ => "",
+                },
             })
         };
         let group = |group: &GroupResult| {
@@ -87,9 +96,32 @@ impl<'a> SubmissionView<'a> {
                 "most": group.score.most.is_finite().then(|| points(rounded(group.score.most))),
             })
         };
-        let first_failure = self.verdicts().position(Verdict::is_failure);
-        let first_failure =
-            first_failure.filter(|index| submission.tests[*index].verdict != Verdict::JudgeError);
+        let first_failure = shown_failure(column.problem, submission);
+        let failure = self
+            .failure
+            .as_ref()
+            .filter(|(index, _)| may_see(*index))
+            .map(|failure| &failure.1);
+        let advice = match cell.verdict {
+            Verdict::CompileError => Vec::from_iter(
+                for_compile_error(submission.message.as_bytes(), None)
+                    .and_then(|hint| hint.for_student),
+            ),
+            _ => failure.map_or(Vec::new(), |failure| failure.advice.clone()),
+        };
+        let counterexample = self.counterexample.as_ref().map(|found| {
+            let mut shown = json!(found);
+            if !is_teacher {
+                shown["message"] = json!(
+                    [&[found.cause.clone()], &found.advice[..]]
+                        .concat()
+                        .join("; ")
+                );
+            }
+            shown
+        });
+        let mut tests = Vec::from_iter(submission.tests.iter().enumerate());
+        tests.sort_by_key(|(index, _)| !column.problem.tests[*index].is_public);
         let was_run = self.verdicts().any(|verdict| verdict != Verdict::Skipped);
         let groups = submission
             .groups
@@ -99,29 +131,92 @@ impl<'a> SubmissionView<'a> {
         json!({
             "problem": column.name,
             "code": verdict,
-            "words": verdict.in_words(),
+            "words": if cell.why_unjudged.is_some() { "not judged" } else { verdict.in_words() },
+            "summary": self.summary(first_failure, failure),
+            "advice": Vec::from_iter(advice.iter().map(|hint| sentence(hint))),
             "score": cell.score.map(points),
             "most": column.max_score.is_finite().then(|| points(column.max_score)),
             "path": cell.path.as_ref().filter(|_| is_teacher),
             "language": submission.language,
             "encoding": submission.assumed_encoding.as_deref().map(guess_in_words),
-            "note": cell.note.as_ref().filter(|_| is_teacher || cell.score.is_some()),
+            "note": cell.note.as_ref().filter(|_| is_teacher || cell.score.is_some() && cell.sent.is_some()),
             "said": match cell.verdict {
-                Verdict::CompileError => Some(("The compiler said", submission.message_with_hint())),
+                Verdict::CompileError if is_teacher => Some(("The compiler said", submission.message_with_hint())),
+                Verdict::CompileError => Some(("The compiler said", submission.message.clone())),
                 Verdict::JudgeError if is_teacher => Some(("The judge said", submission.message.clone())),
                 _ => None,
             },
             "origin": submission.origin.as_ref().filter(|_| is_teacher).map(Origin::in_words),
             "failed_test": first_failure.map(|index| &submission.tests[index].name),
             "is_secret": first_failure.is_some_and(|index| !may_see(index)),
-            "failure": self.failure.as_ref().filter(|(index, _)| may_see(*index)).map(|failure| &failure.1),
-            "counterexample": self.counterexample,
+            "failure": failure,
+            "counterexample": counterexample,
             "groups": groups.map(group).collect::<Vec<_>>(),
             "passed": self.verdicts().filter(|verdict| *verdict == Verdict::Accepted).count(),
-            "tests": submission.tests.iter().enumerate().filter(|_| was_run).map(test).collect::<Vec<_>>(),
+            "tests": tests.into_iter().filter(|_| was_run).map(test).collect::<Vec<_>>(),
             "warnings": self.warnings,
             "sources": self.sources,
         })
+    }
+
+    /// Tells the student in one sentence how their program did. `failure` is `None` if they may
+    /// not see it.
+    fn summary(&self, failed: Option<usize>, failure: Option<&FailureView>) -> String {
+        let (cell, tests) = (self.cell, &self.column.problem.tests);
+        let index = match (cell.shown_verdict(), failed, &cell.why_unjudged) {
+            (_, _, Some(why)) => return format!("Your work could not be judged, because {why}."),
+            (Verdict::JudgeError, ..) => return "The judge failed. That does not count against your program, which will be judged again.".into(),
+            (Verdict::Missing, ..) => return "No program of yours was found for this problem.".into(),
+            (Verdict::CompileError, ..) => return "Your program did not compile.".into(),
+            (_, Some(index), _) => index,
+            (Verdict::Accepted, ..) => return "Your program passed every test.".into(),
+            _ => return "Your program earned only part of the points.".into(),
+        };
+        let did = match self.submission.tests[index].verdict {
+            Verdict::WrongAnswer => "gave a wrong answer",
+            Verdict::PresentationError => "printed its answer in the wrong form",
+            Verdict::TimeLimitExceeded => "took too long",
+            Verdict::MemoryLimitExceeded => "used too much memory",
+            Verdict::OutputLimitExceeded => "printed too much",
+            Verdict::RuntimeError => "ended with an error",
+            _ => "earned only part of the points",
+        };
+        let mut samples = tests
+            .iter()
+            .zip(self.verdicts())
+            .filter(|(test, _)| test.is_public)
+            .peekable();
+        let (before, place) = match tests[index].is_public {
+            true => ("", "a sample test"),
+            false if samples.peek().is_some() && samples.all(|one| one.1 == Verdict::Accepted) => {
+                ("passed the samples, but ", "a secret test")
+            }
+            false => ("", "a secret test"),
+        };
+        let cause = failure
+            .filter(|failure| !failure.cause.is_empty())
+            .map(|failure| format!(" ({})", failure.cause));
+        format!(
+            "Your program {before}{did} on {place}{}.",
+            cause.unwrap_or_default()
+        )
+    }
+}
+
+impl Reports<'_> {
+    /// Returns a contestant's feedback on each problem as plain text.
+    pub fn feedback_texts(&self, row: &ResultRow) -> Result<Vec<String>> {
+        let text = |(column, cell)| {
+            let page = SubmissionView::read(self.grading, column, cell)?
+                .page(Audience::Contestant, self.shows_secrets);
+            render("feedback.txt", &page).map(escape_lines)
+        };
+        self.grading
+            .problems
+            .iter()
+            .zip(&row.cells)
+            .map(text)
+            .collect()
     }
 }
 

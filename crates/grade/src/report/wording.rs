@@ -46,3 +46,20 @@ pub fn grade_in_words(grade: Option<&Grade>) -> String {
         Some((verdict, Some(score))) => format!("{verdict} {}", points(score)),
     }
 }
+
+/// Rounds down, so that only what is the same reads 100%.
+pub fn percent(share: f64) -> String {
+    format!("{}%", (share * 100.0).floor())
+}
+
+/// Gives a message a capital and a full stop.
+pub(super) fn sentence(message: &str) -> String {
+    let starts_with_word = message
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    match message.split_at_checked(1).filter(|_| starts_with_word) {
+        Some((first, rest)) => format!("{}{rest}.", first.to_uppercase()),
+        None => format!("{message}."),
+    }
+}

@@ -192,6 +192,7 @@ impl RequestBuilder {
             ),
             time_multiplier: job.time_multiplier,
             no_stdin: rules.no_stdin,
+            is_lenient: rules.is_lenient,
             reads: rules.reads.clone().map(Into::into),
             writes: rules.writes.clone().map(Into::into),
             checker: rules.checker,

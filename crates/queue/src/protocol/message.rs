@@ -41,6 +41,7 @@ pub struct TestTask {
     pub reads: Option<OsString>,
     pub writes: Option<OsString>,
     pub no_stdin: bool,
+    pub is_lenient: bool,
     pub checker: Checker,
     pub checker_programs: Vec<CheckerTask>,
     pub interactor: Option<CheckerTask>,
@@ -141,6 +142,7 @@ mod tests {
             reads: Some("r".into()),
             writes: None,
             no_stdin: true,
+            is_lenient: true,
             checker: Checker {
                 mode: Mode::Icpc(IcpcFlags::default()),
                 ignore_case: true,
@@ -216,7 +218,7 @@ mod tests {
                 crate::protocol::keys::PROTOCOL_VERSION,
                 &blake3::hash(&bytes).to_hex()[..8]
             ),
-            (4, "c560dcfb"),
+            (4, "3c4500fb"),
             "a changed message needs a new version"
         );
         assert_eq!(

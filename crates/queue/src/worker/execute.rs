@@ -187,6 +187,7 @@ impl Execution<'_> {
                 .map(|interactor| self.checker(interactor))
                 .transpose()?,
             no_stdin: test.no_stdin,
+            is_lenient: test.is_lenient,
             reads: test.reads.clone().map(inner_path).transpose()?,
             writes: test.writes.clone().map(inner_path).transpose()?,
             time_factors: Vec::new(),

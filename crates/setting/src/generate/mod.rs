@@ -91,7 +91,7 @@ pub fn generate(
             .map(|f| (f.name.clone(), pick(f).clone()))
             .collect()
     };
-    let new = Manifest {
+    let mut new = Manifest {
         format: manifest::FORMAT,
         generator,
         generator_version,
@@ -103,6 +103,14 @@ pub fn generate(
             .filter_map(|test| Some((test.name.clone(), runner.command_of(test)?))))
         .collect(),
     };
+
+    // A manifest from before commands were recorded stays as it is, until a test changes.
+    if old
+        .as_ref()
+        .is_some_and(|old| old.commands.is_empty() && old.files == new.files)
+    {
+        new.commands.clear();
+    }
 
     let names = |wanted: fn(&GeneratedFile) -> bool| {
         files

@@ -68,7 +68,7 @@ fn render(failure: &Failure, is_brief: bool) -> String {
         )]);
     }
     text += "\n";
-    for hint in &failure.hints {
+    for hint in failure.hints.iter().map(|hint| &hint.text) {
         text += &wrapped(&labelled("hint", hint));
     }
     if let Some(folder) = &failure.kept {

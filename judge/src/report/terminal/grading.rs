@@ -6,8 +6,8 @@ use std::path::Path;
 use tumble_base::text::{clip, escape, escape_path};
 use tumble_base::units::count;
 use tumble_engine::verdict::Verdict;
-use tumble_grade::intake::{Class, Contestant, ProblemMatcher, ProgramChoice};
-use tumble_grade::report::{grade_in_words, notes, points};
+use tumble_grade::intake::{Class, Contestant, NoProgram, ProblemMatcher, ProgramChoice};
+use tumble_grade::report::{attention, grade_in_words, notes, percent, points};
 use tumble_grade::{Change, ClassResults};
 use tumble_sandbox::Tier;
 
@@ -17,8 +17,22 @@ use super::layout::{BAD, BOLD, FAINT, NOTABLE, badge, indented, labelled, paint,
 const MOST_ROWS: usize = 40;
 const NAME_COLUMNS: usize = 36;
 
-pub fn grading(grading: &ClassResults, tier: Tier, folder: &Path) -> String {
-    let mut text = String::new();
+pub fn grading(grading: &ClassResults, tier: Tier, folder: &Path, uploads: &[&str]) -> String {
+    let attention = attention(grading);
+    let items = attention.iter().map(|one| {
+        let problem = one
+            .problem
+            .filter(|_| grading.problems.len() > 1)
+            .map(|name| format!("{name}: "));
+        vec![
+            name(grading.rows[one.row].contestant),
+            escape(problem.unwrap_or_default() + one.reason),
+        ]
+    });
+    let mut text = section("Needs attention", items.collect(), "index.html");
+    if !text.is_empty() {
+        text = format!("{}\n", text.trim_start());
+    }
     if grading.rows.len() <= MOST_ROWS {
         text += &(indented(table(&scoreboard(grading))) + "\n");
     }
@@ -34,11 +48,17 @@ pub fn grading(grading: &ClassResults, tier: Tier, folder: &Path) -> String {
     });
     text += &indented(table(&tallies.collect::<Vec<_>>()));
 
-    let remarks = grading.rows.iter().flat_map(|row| {
-        let notes = notes(grading, row).into_iter();
-        notes.map(|note| vec![name(row.contestant), escape(note)])
+    let remarks = grading.rows.iter().enumerate().flat_map(|(at, row)| {
+        let own = &attention[attention.partition_point(|one| one.row < at)
+            ..attention.partition_point(|one| one.row <= at)];
+        let notes = notes(grading, row)
+            .into_iter()
+            .filter(|note| !own.iter().any(|one| note.ends_with(one.reason)));
+        (row.grade.reasons.iter().cloned().chain(notes))
+            .map(|note| vec![name(row.contestant), escape(note)])
     });
     text += &section("Notes", remarks.collect(), "results.csv");
+    text += &similar(grading);
     if grading.outdated.is_some() {
         text += "\nEverything was judged again, since an earlier version of Tumble had stored the results.\n";
     }
@@ -61,6 +81,11 @@ pub fn grading(grading: &ClassResults, tier: Tier, folder: &Path) -> String {
         ("to hand out", "feedback/"),
     ];
     text.extend(paths.map(|(label, file)| labelled(label, &escape_path(folder.join(file)))));
+    text.extend(
+        uploads
+            .iter()
+            .map(|file| labelled("to upload", &escape_path(folder.join(file)))),
+    );
     let unscored = grading
         .cells()
         .filter(|cell| cell.2.score.is_none())
@@ -75,12 +100,95 @@ pub fn grading(grading: &ClassResults, tier: Tier, folder: &Path) -> String {
     text
 }
 
+/// Shows one person's feedback. `texts` has that of each problem.
+pub fn hand_in(
+    grading: &ClassResults,
+    texts: &[String],
+    folder: &Path,
+    uploads: &[&str],
+) -> String {
+    let (row, mut text) = (&grading.rows[0], String::new());
+    let out_of = |score: Option<f64>, most: f64| match score.map(points) {
+        Some(score) if most.is_finite() => format!("{score} of {}", points(most)),
+        score => score.unwrap_or("no score".into()),
+    };
+    for ((column, cell), feedback) in grading.problems.iter().zip(&row.cells).zip(texts) {
+        let (name, verdict) = (
+            paint(BOLD, escape(column.name)),
+            badge(cell.shown_verdict()),
+        );
+        text += &format!(
+            "{name}  {verdict} {}\n",
+            out_of(cell.score, column.max_score)
+        );
+        let cause = cell
+            .note
+            .as_ref()
+            .filter(|_| cell.score.is_none())
+            .map(escape);
+        text += &(indented(feedback.lines().map(String::from).chain(cause)) + "\n");
+    }
+    let total = grading.problems.iter().map(|column| column.max_score).sum();
+    text += &format!(
+        "Grade on these tests: {}\n",
+        out_of(row.grade.value, grading.policy.out_of().unwrap_or(total))
+    );
+    text += &labelled("as a page", &escape_path(folder.join("feedback/")));
+    text.extend(
+        uploads
+            .iter()
+            .map(|file| labelled("Gradescope", &escape_path(folder.join(file)))),
+    );
+    text
+}
+
+fn similar(grading: &ClassResults) -> String {
+    const MOST_GROUPS: usize = 10;
+    const MOST_NAMES: usize = 4;
+    let groups = &grading.copies.groups;
+    let rows = groups.iter().take(MOST_GROUPS).map(|group| {
+        let names = group
+            .contestants
+            .iter()
+            .map(|row| clip(&escape(&grading.rows[*row].contestant.name), NAME_COLUMNS));
+        let mut names = Vec::from_iter(names.take(MOST_NAMES)).join(", ");
+        if group.contestants.len() > MOST_NAMES {
+            names += &format!(" and {} more", group.contestants.len() - MOST_NAMES);
+        }
+        vec![
+            escape(grading.problems[group.problem].name),
+            percent(group.share),
+            names,
+        ]
+    });
+    let rest = (groups.len() > MOST_GROUPS)
+        .then(|| format!("… and {} more, in index.html", groups.len() - MOST_GROUPS));
+    let lines = table(&Vec::from_iter(rows))
+        .into_iter()
+        .chain(rest)
+        .chain(grading.copies.remarks.iter().map(escape));
+    match indented(lines) {
+        lines if lines.is_empty() => lines,
+        lines => format!(
+            "\n{} {}\n{lines}",
+            paint(BOLD, "Programs that are alike"),
+            paint(FAINT, "(this changes no grade)")
+        ),
+    }
+}
+
 fn scoreboard(grading: &ClassResults) -> Vec<Vec<String>> {
     let names = grading.problems.iter().map(|column| escape(column.name));
     let headings = ["contestant".into()]
         .into_iter()
         .chain(names)
-        .chain(["total".into()]);
+        .chain(["total".into()])
+        .chain(
+            grading
+                .policy
+                .out_of()
+                .map(|most| format!("grade of {}", points(most))),
+        );
     let mut lines = vec![headings.map(|heading| paint(BOLD, heading)).collect()];
     for row in &grading.rows {
         let mut line = vec![name(row.contestant)];
@@ -93,6 +201,12 @@ fn scoreboard(grading: &ClassResults) -> Vec<Vec<String>> {
             )
         }));
         line.push(row.total().map_or("?".into(), points));
+        line.extend(
+            grading
+                .policy
+                .out_of()
+                .map(|_| row.grade.value.map_or("?".into(), points)),
+        );
         lines.push(line);
     }
     lines
@@ -165,7 +279,7 @@ pub fn matching(
                         .for_each(|note| add(String::new(), paint(NOTABLE, escape(note))));
                     matched += 1;
                 }
-                ProgramChoice::Missing(reason) => add(
+                ProgramChoice::Missing(NoProgram { reason, .. }) => add(
                     escape(&matcher.name),
                     format!("{} {}", paint(BAD, "MISSING"), escape(reason)),
                 ),

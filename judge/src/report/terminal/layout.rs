@@ -168,6 +168,7 @@ pub fn picture(picture: &Picture) -> TextBlock {
         Highlight::Faint => FAINT,
         Highlight::Start => NOTABLE,
         Highlight::Target => AnsiColor::Magenta.on_default().bold(),
+        Highlight::Mistake => AnsiColor::Red.on_default().bold(),
         Highlight::Route => AnsiColor::Cyan.on_default().bold(),
     };
     let lines = picture.lines.iter();

@@ -15,7 +15,7 @@ mod trials;
 
 pub use contest::{ContestRow, contest_section, contest_table};
 pub use failure::comparison;
-pub use grading::{grading, matching};
+pub use grading::{grading, hand_in, matching};
 pub use hardening::hardening;
 pub use hunt::{HuntDetails, hunt};
 pub use info::{doctor, list, pictures, statement};

@@ -39,7 +39,7 @@ fn names_match_despite_case_separators_and_stray_files() {
             "b dicey-maze: class/b/hw/dicey maze/main.c",
             "b moving-dice: class/b/b_moving-dice_final.py",
             "c dicey-maze: class/c/dicey-maze (1).c",
-            "c moving-dice: no source file is named for moving-dice; there is second.c",
+            "c moving-dice: no source file is named for moving-dice; there is second.c; if one is meant, name it as `file` in an assignment file",
         ]
     );
     let ran = place

@@ -1,12 +1,16 @@
 //! `judge grade`: who gets which row, and what is run again.
 
+mod beginners;
 pub mod class;
+mod copying;
 mod gathering;
 mod identities;
 mod matching;
+mod policy;
 mod resuming;
 mod rosters;
 mod storing;
+mod uploading;
 
 use class::{Class, NEVER_COMPILES, WRONG_ON_NEGATIVES};
 

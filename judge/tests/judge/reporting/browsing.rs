@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::browser::Browser;
-use crate::grading::class::Class;
+use crate::grading::class::{Class, NEVER_COMPILES};
 use crate::place::{Place, SUM};
 
 const NAMES: &str = "#scoreboard tbody th a";
@@ -46,7 +46,7 @@ fn the_scoreboard_sorts_filters_and_leads_to_the_board() {
     browser.tab_to("#find");
     browser.type_in("EQUI");
     assert_eq!(browser.texts(NAMES), ["<b>équipe"]);
-    browser.open(&place, "results/index.html");
+    browser.value("document.querySelector('#find').value = ''");
     browser.tab_to("#verdict");
     browser.type_in("W");
     assert_eq!(browser.texts(NAMES), ["team-9"]);
@@ -112,4 +112,103 @@ fn a_long_scoreboard_is_shown_in_parts_and_searched_whole() {
     browser.value("document.querySelector('#find').focus()");
     browser.type_in("1199");
     assert_eq!(browser.texts(NAMES), ["team-1199"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_view_is_the_same_after_a_visit_and_find_knows_only_people() {
+    let place = Place::for_class();
+    for name in ["Łukasz", "O’Neil", "Abe"] {
+        place.write(format!("class/{name}/sum.c"), NEVER_COMPILES);
+    }
+    place
+        .write_c("class/Zed/sum.c", SUM)
+        .write("class/Yan/lukasz.pdf", "");
+    place.grade("class -p sum");
+    let mut browser = Browser::start(&place);
+    browser.open(&place, "results/index.html");
+    browser.tab_to("#verdict");
+    browser.type_in("C");
+    browser.tab_to("thead th:nth-child(2) button");
+    browser.enter();
+    browser.enter();
+    for way_back in ["history.back()", "document.querySelector('nav a').click()"] {
+        browser.value("document.querySelector('#scoreboard tbody tr:last-child a').click()");
+        browser.wait_for("details/Abe.html");
+        browser.value(way_back);
+        browser.wait_for("index.html");
+        assert_eq!(browser.texts(NAMES), ["O’Neil", "Łukasz", "Abe"]);
+        assert_eq!(
+            browser.value("document.querySelector('#verdict').value"),
+            "CE"
+        );
+        assert_eq!(browser.texts("[aria-sort=descending]"), ["Contestant"]);
+    }
+    browser.value("document.querySelector('#verdict').value = ''");
+    for (typed, found) in [
+        ("lukasz", "Łukasz"),
+        ("łuk", "Łukasz"),
+        ("O'Neil", "O’Neil"),
+    ] {
+        browser.value("document.querySelector('#find').select()");
+        browser.type_in(typed);
+        assert_eq!(browser.texts(NAMES), [found]);
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_phone_shows_whole_grades_names_and_differences() {
+    let place = Place::for_class();
+    let long = "7 ".repeat(60);
+    for number in 1..=11 {
+        let name = format!("long/sample/a-very-long-name-that-many-tests-share-{number}");
+        place
+            .write(format!("{name}.in"), "")
+            .write(format!("{name}.ans"), format!("{long}1"));
+    }
+    let folder =
+        "class/Maximiliane Wolfeschlegelsteinhausen-Bergerdorff_1234567_assignsubmission_file";
+    place
+        .write_c(
+            format!("{folder}/long.c"),
+            &format!("int main(void) {{ puts(\"{long}2\"); }}"),
+        )
+        .write_c(format!("{folder}/sum.c"), SUM)
+        .write("a.toml", "out_of = 200");
+    for number in 0..9 {
+        place.write(
+            format!("class/Bob_8_assignsubmission_file/an essay with a long name {number}.pdf"),
+            "",
+        );
+    }
+    let results = place.grade("class -p sum -p long --assignment a.toml");
+    let mut browser = Browser::start(&place);
+    browser.be_a_phone();
+    let all = |selector: &str, holds: &str| {
+        format!(
+            "(all => all.length > 0 && all.every(e => {{ const box = e.getBoundingClientRect(); return {holds} }}))([...document.querySelectorAll({selector:?})])"
+        )
+    };
+    let is_in_view = "box.right <= e.closest('.scroll, .code').getBoundingClientRect().right && box.right <= 390";
+    browser.open(&place, "results/index.html");
+    assert_eq!(
+        browser.value(&all(
+            "#scoreboard td:is(:nth-child(3), :nth-child(4))",
+            is_in_view
+        )),
+        true
+    );
+    assert_eq!(
+        browser.value(&all("#scoreboard tbody tr:last-child", "box.height < 60")),
+        true
+    );
+    assert_eq!(browser.texts("#problem-2 .hardest th").len(), 11);
+    assert_eq!(
+        browser.value(&all(".hardest th", "e.scrollWidth <= e.clientWidth")),
+        true
+    );
+    let page = results.0["contestants"][1]["feedback"].as_str().unwrap();
+    browser.open(&place, &format!("results/{page}"));
+    assert_eq!(browser.value(&all("mark", is_in_view)), true);
 }

@@ -160,7 +160,7 @@ fn a_counterexample_stands_in_for_a_secret_test() {
     let pages =
         ["wrong", "unlucky"].map(|name| place.read(format!("results/feedback/{name}.html")));
     assert!(
-        pages[0].contains("A small input") && pages[0].contains("\n-1 0\n"),
+        pages[0].contains("A small input") && pages[0].contains("<span>-1 0</span>"),
         "{}",
         pages[0]
     );

@@ -1,5 +1,7 @@
 //! Reads the cells of a CSV file, and undoes a spreadsheet's reformatting.
 
+use std::collections::HashMap;
+
 use crate::intake::spelling::{is_number, tidy};
 
 pub(crate) type Row = Vec<String>;
@@ -7,8 +9,19 @@ pub(crate) type Row = Vec<String>;
 /// Rows are padded to the same width, so without a limit one long row could use up the memory.
 const MOST_CELLS: usize = 20_000_000;
 
+/// The exact text of the cells whose white space was tidied, such as a no-break space.
+#[derive(Default)]
+pub(crate) struct Spellings(HashMap<String, String>);
+
+impl Spellings {
+    pub fn of<'a>(&'a self, cell: &'a str) -> &'a str {
+        self.0.get(cell).map_or(cell, String::as_str)
+    }
+}
+
 /// Returns the rows that are not empty, padded to the same width.
-pub(crate) fn rows(text: &str) -> Result<Vec<Row>, String> {
+pub(crate) fn rows(text: &str) -> Result<(Vec<Row>, Spellings), String> {
+    let mut spellings = Spellings::default();
     let declared = text
         .strip_prefix("sep=")
         .and_then(|rest| rest.split_once('\n'));
@@ -31,6 +44,11 @@ pub(crate) fn rows(text: &str) -> Result<Vec<Row>, String> {
             ));
         }
         let row: Row = record.iter().map(text_of).collect();
+        let tidied = row.iter().zip(record.iter().map(str::trim));
+        let tidied = tidied.filter(|(cell, exact)| cell != exact && !exact.starts_with('='));
+        spellings
+            .0
+            .extend(tidied.map(|(cell, exact)| (cell.clone(), exact.to_owned())));
         // A separator line such as `-----` counts as an empty row.
         let is_rule = !row.iter().any(|cell| cell.contains(char::is_alphanumeric));
         if let Some(last) = row.iter().rposition(|cell| !cell.is_empty() && !is_rule) {
@@ -46,7 +64,7 @@ pub(crate) fn rows(text: &str) -> Result<Vec<Row>, String> {
     }
     rows.iter_mut()
         .for_each(|row| row.resize(width, String::new()));
-    Ok(rows)
+    Ok((rows, spellings))
 }
 
 /// Exporters write `="007"` to keep a spreadsheet from reading the cell as a number or formula.

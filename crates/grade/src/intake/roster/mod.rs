@@ -2,6 +2,8 @@
 
 mod cells;
 mod columns;
+pub(super) mod sheet;
+pub(super) mod times;
 mod worksheet;
 
 use std::collections::HashSet;
@@ -15,6 +17,7 @@ use tumble_base::units::MIB;
 
 use self::cells::{Row, is_amount, restored_id};
 use self::columns::{Role, Table};
+use self::sheet::{Gradebook, Sheet, Target};
 use super::files::extension;
 use super::listing::listed;
 use super::spelling::{Vocabulary, fold, id_key, is_number, words};
@@ -39,6 +42,7 @@ pub struct Roster {
     pub(super) people: Vec<Person>,
     pub(super) group_columns: Vec<GroupColumn>,
     pub(super) warnings: Vec<String>,
+    pub(super) sheet: Sheet,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,16 +105,28 @@ impl Roster {
     }
 
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let rows = cells::rows(text)?;
+        let (rows, spellings) = cells::rows(text)?;
         let worksheet_headings = worksheet::heading_row(&rows);
         let mut table = Table::of(rows, worksheet_headings);
         let mut group_positions = 0..0;
+        let mut sheet = Sheet {
+            headings: table
+                .headings
+                .iter()
+                .map(|cell| spellings.of(cell).into())
+                .collect(),
+            submitted: sheet::submitted_column(&table),
+            ..Sheet::default()
+        };
         let (kind, system_column) = if worksheet_headings.is_some() {
-            group_positions = worksheet::arrange(&mut table);
+            group_positions = worksheet::arrange(&mut table, &spellings, &mut sheet);
             (RosterKind::MoodleWorksheet, 0)
         } else {
             arrange(&mut table)
         };
+        if kind == RosterKind::CanvasGradebook {
+            sheet.target = Some(Target::Canvas(Gradebook::of(&table)));
+        }
         let mut warnings = Vec::new();
         let summaries = remove_summaries(&mut table);
         if !summaries.is_empty() && kind != RosterKind::CanvasGradebook {
@@ -157,6 +173,7 @@ impl Roster {
             people,
             group_columns: (table.roles.iter().enumerate().filter_map(group_column)).collect(),
             warnings,
+            sheet,
         })
     }
 

@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use super::cells::{Row, is_amount};
+use super::cells::{Row, Spellings, is_amount};
 use super::columns::{Role, Table, is_address, role};
+use super::sheet::{Sheet, Target, Worksheet, amount};
 use crate::intake::spelling::{fold, is_number};
 
 /// Splits `Participant 7`, `Teilnehmer/in7` or `参加者7` into the word and the number.
@@ -39,8 +40,9 @@ pub(crate) fn heading_row(rows: &[Row]) -> Option<usize> {
     is_worksheet.then_some(at)
 }
 
-/// Assigns roles to the columns by position. Returns the range of columns that may hold the group.
-pub(crate) fn arrange(table: &mut Table) -> Range<usize> {
+/// Assigns roles to the columns by position, and fills in `sheet`. Returns the range of columns
+/// that may hold the group.
+pub(crate) fn arrange(table: &mut Table, spellings: &Spellings, sheet: &mut Sheet) -> Range<usize> {
     table.roles[0] = Role::Id;
     let people = table.rows.iter();
     let people: Vec<&Row> = people
@@ -88,6 +90,25 @@ pub(crate) fn arrange(table: &mut Table) -> Range<usize> {
         let mut columns = (after_person..grade).filter(is_status);
         (columns.clone().find(is_shared).or(columns.next())).filter(|_| grade < width)
     });
+    let times =
+        Vec::from_iter((grade..width).filter(|at| is_modified_time(&table.headings, &people, *at)));
+    let graded_at = times
+        .last()
+        .copied()
+        .filter(|at| times.len() > 1 || !fold(&table.headings[*at]).contains("submission"));
+    let prefix = people
+        .first()
+        .and_then(|row| participant(spellings.of(&row[0])));
+    sheet.status = status;
+    sheet.submitted = times.first().copied().filter(|at| Some(*at) != graded_at);
+    sheet.target = Some(Target::Moodle(Worksheet {
+        name: has_names.then_some(1),
+        grade: Some(grade).filter(|at| *at < width),
+        graded_at,
+        maximum: maximum.and_then(|at| amount(&people[0][at])),
+        has_scale: maximum.is_some_and(|at| at > grade && !is_amount(&people[0][at])),
+        prefix: prefix.map_or("", |own| own.0).into(),
+    }));
     for at in 1..width {
         let is_date = |row: &&Row| is_time(&row[at]);
         if table.roles[at] == Role::Group {

@@ -1,6 +1,8 @@
 // Sorts and filters the scoreboard. Rows are shown in batches, which keeps a large one fast.
 
 const ROWS_AT_FIRST = 200;
+/** The view is kept under this key, so that it is the same after a visit to another page. */
+const VIEW_KEY = `view of ${location.pathname}`;
 
 /**
  * @template {HTMLElement} T
@@ -21,11 +23,11 @@ const more = element("#more", HTMLButtonElement);
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /**
- * Drops letter case and accents.
+ * Drops letter case, accents and punctuation.
  * @param {string} text
  */
 function plain(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return text.normalize("NFD").replace(/[\p{M}\p{P}´`ʼ]/gu, "").toLowerCase();
 }
 
 const byRank = [...body.rows].map((row) => {
@@ -35,7 +37,7 @@ const byRank = [...body.rows].map((row) => {
     row,
     values: cells.map((cell, at) => cell.dataset.value ?? texts[at]),
     verdicts: cells.map((cell) => cell.dataset.verdict),
-    words: plain(`${texts[1]} ${texts.at(-1)}`),
+    words: plain(`${texts[1]} ${row.dataset.ascii ?? ""}`),
   };
 });
 let sorted = byRank;
@@ -57,9 +59,16 @@ function show() {
 }
 
 /** @param {HTMLTableCellElement} heading */
-function sortBy(heading) {
+function nextOrder(heading) {
   const opposite = heading.ariaSort === "ascending" ? "descending" : "ascending";
-  const order = heading.ariaSort ? opposite : (heading.dataset.sort ?? opposite);
+  return heading.ariaSort ? opposite : (heading.dataset.sort ?? opposite);
+}
+
+/**
+ * @param {HTMLTableCellElement} heading
+ * @param {string} order
+ */
+function sortBy(heading, order) {
   for (const other of headings) other.ariaSort = other === heading ? order : null;
   const sign = order === "ascending" ? 1 : -1;
   const isNumber = heading.classList.contains("number");
@@ -75,7 +84,7 @@ function sortBy(heading) {
 for (const heading of headings) {
   const button = document.createElement("button");
   button.textContent = (heading.textContent ?? "").trim();
-  button.addEventListener("click", () => sortBy(heading));
+  button.addEventListener("click", () => sortBy(heading, nextOrder(heading)));
   heading.replaceChildren(button);
 }
 find.addEventListener("input", show);
@@ -91,5 +100,21 @@ addEventListener("beforeprint", () => {
   room = byRank.length;
   show();
 });
+addEventListener("pagehide", () => {
+  const column = headings.findIndex((heading) => heading.ariaSort);
+  const view = { find: find.value, verdict: verdict.value, column, order: headings[column].ariaSort, room, scrollY };
+  sessionStorage.setItem(VIEW_KEY, JSON.stringify(view));
+});
 element("#filters", HTMLDivElement).hidden = false;
 show();
+
+// This comes last, because it fails in a browser that forbids storage.
+const view = JSON.parse(sessionStorage.getItem(VIEW_KEY) ?? "null");
+if (view) {
+  find.value = view.find;
+  // A later grading may have other verdicts and columns.
+  verdict.selectedIndex = Math.max(0, [...verdict.options].findIndex((option) => option.value === view.verdict));
+  room = view.room;
+  sortBy(headings[view.column] ?? headings[0], view.order);
+  if (!location.hash) scrollTo(0, view.scrollY);
+}
