@@ -11,7 +11,7 @@ const MOST_HOLDERS: usize = 100;
 /// In a small class, this many may still be one ring of copiers.
 const FEW_HOLDERS: usize = 4;
 /// A share is of at least this much weight, because a little code is often alike by chance.
-const LEAST_WEIGHT: f64 = 60.0;
+const LEAST_WEIGHT: f64 = 120.0;
 /// Only this many of each version's closest matches are kept, which bounds the memory.
 const MOST_MATCHES: usize = 50;
 

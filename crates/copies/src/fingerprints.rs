@@ -7,8 +7,10 @@ use foldhash::quality::FixedState;
 
 use crate::tokens::{self, Token};
 
-/// Shorter runs would match by chance, and longer ones would not survive small edits.
-const RUN_LENGTH: usize = 6;
+/// Runs of this many tokens, without punctuation, survive most edits.
+const SHORT_RUN: usize = 5;
+/// Runs of this many, with punctuation, tell apart programs that are alike by chance.
+const LONG_RUN: usize = 8;
 
 pub struct Fingerprints {
     /// Each run's hash and lines, in the order of the hashes.
@@ -23,21 +25,20 @@ impl Fingerprints {
     /// `language` is a language's code in ICPC's packages.
     pub fn of(language: &str, text: &str) -> Self {
         let tokens = tokens::of(language, text);
-        // A name is known only by how far back it was last used, which shows how values flow.
-        let mut last_use = foldhash::HashMap::default();
-        let coded = tokens.iter().enumerate().map(|(at, token)| match token.0 {
-            Token::Name(name) => (0, last_use.insert(name, at).map_or(0, |last| at - last)),
-            Token::Fixed(text) => (FixedState::default().hash_one(text), 0),
-        });
-        let coded = Vec::from_iter(coded);
-        let windows = coded.windows(RUN_LENGTH).zip(tokens.windows(RUN_LENGTH));
-        let mut runs = Vec::from_iter(
-            windows.map(|(run, tokens)| (hash(run), tokens[0].1..=tokens[RUN_LENGTH - 1].1)),
-        );
+        let mut bare = tokens.clone();
+        bare.retain(|token| !matches!(token.0, Token::Punctuation(_)));
+        let mut runs = Vec::new();
+        for (tokens, length) in [(&bare, SHORT_RUN), (&tokens, LONG_RUN)] {
+            let coded = coded(tokens);
+            let windows = coded.windows(length).zip(tokens.windows(length));
+            runs.extend(
+                windows.map(|(run, tokens)| (hash(run), tokens[0].1..=tokens[length - 1].1)),
+            );
+        }
         runs.sort_unstable_by_key(|run| run.0);
         Self {
             runs,
-            whole: hash(&coded),
+            whole: hash(&coded(&tokens)),
             text: FixedState::default().hash_one(Vec::from_iter(text.split_whitespace())),
         }
     }
@@ -55,6 +56,16 @@ impl Fingerprints {
         let wanted = self.runs.iter().filter(move |run| is_wanted(run.0));
         wanted.flat_map(|run| run.1.clone())
     }
+}
+
+/// A name is known only by how far back it was last used, which shows how values flow.
+fn coded(tokens: &[(Token, u32)]) -> Vec<(u64, usize)> {
+    let mut last_use = foldhash::HashMap::default();
+    let coded = tokens.iter().enumerate().map(|(at, token)| match token.0 {
+        Token::Name(name) => (0, last_use.insert(name, at).map_or(0, |last| at - last)),
+        other => (FixedState::default().hash_one(other), 0),
+    });
+    coded.collect()
 }
 
 fn hash(run: &[(u64, usize)]) -> u64 {

@@ -1,5 +1,5 @@
 //! Splits a source into tokens, without what a copier can change at no risk: comments, layout,
-//! brackets around blocks, imports, and the text of strings.
+//! imports, and the text of strings.
 
 /// The words that shape a program, in any of the languages. Every other word counts as a name.
 const KEYWORDS: &str = "and as begin break case catch class continue def default del delete do elif else elsif end \
@@ -25,6 +25,8 @@ pub enum Token<'a> {
     Name(&'a str),
     /// A keyword, a number or a sign.
     Fixed(&'a str),
+    /// A brace or semicolon, which can often be added or left out.
+    Punctuation(char),
 }
 
 /// The start and end of each kind of comment, by a language's code in ICPC's packages.
@@ -50,14 +52,12 @@ pub fn of<'a>(language: &str, text: &'a str) -> Vec<(Token<'a>, u32)> {
                 .find(end)
                 .map_or(rest.len(), |at| skipped + at + end.len())
         };
-        let (token, length) = if first.is_whitespace()
-            || "{};".contains(first) && language != "pascal" && !rest.starts_with("{-")
-        {
+        let (token, length) = if first.is_whitespace() {
             (None, first.len_utf8())
         } else if let Some((start, end)) = comments.iter().find(|one| rest.starts_with(one.0)) {
             (None, up_to(start.len(), end))
         } else if starts_line && IMPORTS.iter().any(|start| rest.starts_with(start)) {
-            (None, rest.find([';', '\n']).unwrap_or(rest.len()))
+            (None, rest.find([';', '\n']).map_or(rest.len(), |at| at + 1))
         } else if let Some(length) = literal_length(rest) {
             (Some(Token::Fixed("\"")), length)
         } else if first.is_alphanumeric() || first == '_' {
@@ -75,6 +75,8 @@ pub fn of<'a>(language: &str, text: &'a str) -> Vec<(Token<'a>, u32)> {
                 _ => Some(Token::Name(word)),
             };
             (token, word.len())
+        } else if "{};".contains(first) {
+            (Some(Token::Punctuation(first)), 1)
         } else if first == '>' {
             // A comparison can be turned round.
             (Some(Token::Fixed("<")), 1)
@@ -121,7 +123,7 @@ mod tests {
         #[test]
         fn comments_and_layout_change_no_token(
             words in prop::collection::vec(prop::sample::select(vec!["a", "骰", "if", "7", "+", "\"/* \\\" x\""]), 0..20),
-            gap in prop::sample::select(vec![" /* a\n'b */ ", " // \"\n", " { ", "\n#include <a>\n", "\t;\r\n"]),
+            gap in prop::sample::select(vec![" /* a\n'b */ ", " // \"\n", "\n#include <a>\n", "\t\r\n"]),
             junk in "[\"'\\\\/*#{(骰a\n-]{0,20}",
         ) {
             let (plain, varied) = (words.join(" "), words.join(gap));
