@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::Comparison;
 
 /// Pairs that share less are not reported.
-const LEAST_SHARE: f64 = 0.4;
+const LEAST_SHARE: f64 = 0.5;
 /// Programs that share this much are joined into one group.
 const GROUP_SHARE: f64 = 0.7;
 /// With fewer fingerprints than this, next to nothing was added to the starter code.

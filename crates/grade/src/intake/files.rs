@@ -78,12 +78,16 @@ pub(crate) fn extension(name: &str) -> String {
 }
 
 pub(crate) fn is_archive(name: &str) -> bool {
-    ["zip", "7z", "tar", "gz", "tgz"].contains(&&extension(name)[..])
+    match &extension(name)[..] {
+        // A second download may be called `work.tar (1).gz`.
+        "gz" => extension(&name[..name.len() - ".gz".len()]).starts_with("tar"),
+        other => ["zip", "7z", "tar", "tgz"].contains(&other),
+    }
 }
 
 /// Recognises an archive that cannot be opened.
 pub(crate) fn is_other_archive(name: &str) -> bool {
-    ["rar", "xz", "bz2", "zst"].contains(&&extension(name)[..])
+    ["rar", "gz", "xz", "bz2", "zst"].contains(&&extension(name)[..])
 }
 
 /// Returns the name of the source that a notebook, or a file such as `sum.py.txt`, may hold.

@@ -183,6 +183,20 @@ impl ProblemMatcher {
     }
 }
 
+/// Returns the problems that a file's path matches best.
+pub(crate) fn best_matches(matchers: &[ProblemMatcher], path: &str) -> Vec<(usize, PathMatch)> {
+    let matches = matchers.iter().map(|matcher| matcher.match_path(path));
+    let mut matches: Vec<(usize, PathMatch)> = (matches.enumerate())
+        .filter_map(|(problem, found)| Some((problem, found?)))
+        .collect();
+    let best = matches
+        .iter()
+        .map(|(_, found)| (found.quality, found.end))
+        .max();
+    matches.retain(|(_, found)| Some((found.quality, found.end)) == best);
+    matches
+}
+
 pub(crate) fn ends_with_path(path: &str, ending: &str) -> bool {
     let rest = path.strip_suffix(ending);
     rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))

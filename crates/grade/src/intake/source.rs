@@ -33,7 +33,9 @@ pub(crate) struct SourceFile<'a> {
 #[derive(Default)]
 struct SourceSummary {
     has_main: bool,
-    is_unit_test: bool,
+    imports_tests: bool,
+    /// This is known only of scripts.
+    reads_input: bool,
     asserts: bool,
     /// These words in the file may be the names of other files.
     modules: HashSet<String>,
@@ -70,7 +72,9 @@ impl<'a> SourceFile<'a> {
         // Beginners also give their one program such a name.
         let name = super::spelling::words(stem(self.file.base_name()));
         let is_named_so = name.iter().any(|word| word == "test" || word == "tests");
-        self.summary().is_unit_test || is_named_so && self.summary().asserts
+        let own = self.summary();
+        // A program may carry its own tests.
+        own.imports_tests && (is_named_so || !own.reads_input) || is_named_so && own.asserts
     }
 
     /// Returns whether this file imports the other, or calls a function that only the other
@@ -112,7 +116,8 @@ impl<'a> SourceFile<'a> {
 impl SourceSummary {
     fn of_script(text: &str) -> Self {
         Self {
-            is_unit_test: scan::imported_words(text)
+            reads_input: ["input(", "stdin"].iter().any(|sign| text.contains(sign)),
+            imports_tests: scan::imported_words(text)
                 .any(|word| SCRIPT_TEST_LIBRARIES.contains(&word)),
             asserts: text.contains("assert"),
             modules: scan::imported_words(text).map(str::to_owned).collect(),
@@ -144,7 +149,8 @@ impl SourceSummary {
         let calls: HashSet<String> = called(code).collect();
         Self {
             has_main: calls.contains("main"),
-            is_unit_test: code.lines().any(imports_test_library),
+            reads_input: false,
+            imports_tests: code.lines().any(imports_test_library),
             asserts: code.contains("assert"),
             modules: modules.into_iter().map(str::to_owned).collect(),
             defines: defines.collect(),

@@ -113,6 +113,11 @@ fn leftovers_and_unit_tests_are_passed_over_and_other_forms_are_read() {
         ("f/sum.py", "print(4)"),
         ("g/sum.ipynb", "{\n{"),
         ("h.py.txt", "print(3)"),
+        (
+            "j/own.py",
+            "import unittest, util\nprint(util.add(input()))",
+        ),
+        ("j/util.py", ""),
         ("i/sum/sum.py", "print(4)"),
         ("i/sum/sum_FIXED.py", "print(3)"),
     ] {
@@ -130,6 +135,7 @@ fn leftovers_and_unit_tests_are_passed_over_and_other_forms_are_read() {
             "g sum: sum.ipynb is damaged at line 2, or not a notebook",
             "h sum: class/h.py.txt",
             "i sum: class/i/sum/sum_FIXED.py",
+            "j sum: several programs could be meant (own.py, util.py); keep one, or name it as `file` in an assignment file",
         ]
     );
 }
