@@ -32,14 +32,17 @@ pub fn hint(
         ignore_case: true,
         ..tokens
     };
-    if passes(any_case)? {
+    if passes(any_case)? && !passes(tokens)? {
         return Ok(Some(Hint::with_remedies(
             "only letter case differs",
             "if the problem allows any, pass --ignore-case",
             "match the letter case of the expected output",
         )));
     }
-    if let Mode::Numbers(_) = checker.mode {
+    let has_digit = |blob: &Blob| {
+        Ok::<_, io::Error>(blob.read(0, SEARCHED_BYTES)?.iter().any(u8::is_ascii_digit))
+    };
+    if matches!(checker.mode, Mode::Numbers(_)) && has_digit(answer)? && has_digit(output)? {
         return Ok(Some(
             "every number in the output counts, also one in a prompt or a label".into(),
         ));

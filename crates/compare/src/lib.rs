@@ -6,11 +6,11 @@ mod compare;
 mod cursor;
 mod difference;
 pub mod excerpt;
-mod hint;
 mod hints;
 mod icpc;
 mod icpc_flags;
 mod numbers;
+mod remedy;
 mod scan;
 mod squeeze;
 mod tokens;
@@ -22,9 +22,9 @@ use tumble_base::blob::Cleaning;
 use tumble_base::error::suggestion;
 
 pub use difference::Difference;
-pub use hint::Hint;
 pub use hints::hint;
 pub use icpc_flags::IcpcFlags;
+pub use remedy::Hint;
 pub use tokens::from_whole_character;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]

@@ -7,7 +7,11 @@ use tumble_base::blob::Blob;
 use super::cursor::Cursor;
 use super::{Checker, Difference, Mode, scan};
 
-/// Digits right after a letter may be a name, as in `num1`, or an answer that follows a prompt.
+/// The minus sign and the en dash, which come with text that is pasted from a document.
+const LONG_MINUS: [&[u8]; 2] = ["−".as_bytes(), "–".as_bytes()];
+
+/// Digits right after a letter may be a name, as in `num1`. If only numbers follow on their line,
+/// they may also be an answer after a prompt.
 #[derive(Clone, Copy, PartialEq)]
 enum AfterLetter {
     Number,
@@ -106,12 +110,24 @@ impl<'a> Numbers<'a> {
     fn advance(&mut self) -> io::Result<u64> {
         self.text.clear();
         loop {
-            (self.cursor).skip(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'.'))?;
+            (self.cursor).skip(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'.' | 0xe2))?;
             let (start, before) = (self.cursor.offset(), self.cursor.previous().unwrap_or(b' '));
             let is_in_word = before.is_ascii_alphabetic() || before == b'_';
-            match *self.cursor.ahead()? {
+            let ahead = self.cursor.ahead()?;
+            let is_name = || {
+                let mut line = ahead.iter().take(200).take_while(|byte| **byte != b'\n');
+                self.after_letter == AfterLetter::Name
+                    || !line.all(|byte| b"0123456789+-.e \t\r".contains(byte))
+            };
+            match *ahead {
                 [] => return Ok(start),
-                [b'0'..=b'9', ..] if is_in_word && self.after_letter == AfterLetter::Name => {
+                [_, _, _, b'0'..=b'9', ..]
+                    if LONG_MINUS.contains(&&ahead[..3]) && !before.is_ascii_digit() =>
+                {
+                    self.text.push(b'-');
+                    self.cursor.advance(3);
+                }
+                [b'0'..=b'9', ..] if is_in_word && is_name() => {
                     self.cursor.skip(|byte| byte.is_ascii_digit())?;
                     continue;
                 }
@@ -187,6 +203,7 @@ mod tests {
             ("3\n", "结果是3.0"),
             ("-0.5 0", "x=-.50, y=-0"),
             ("1 10", "range 1-10"),
+            ("1 10 -2", "1–10 and −2"),
             ("1200", "1.2e+03"),
             ("NO\n", "NO"),
         ] {
@@ -199,6 +216,9 @@ mod tests {
             ("3\n", "1 + 2 = 3"),
             ("3\n", "3 4"),
             ("3\n", "no idea"),
+            ("2\n", "Enter num2: The result is None"),
+            ("1 2\n", "Enter num1: Enter num2: "),
+            ("3\n", "−3"),
             ("3\n", ""),
             ("5\n", "it is .5"),
             ("1 2", "2 1"),

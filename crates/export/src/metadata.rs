@@ -103,6 +103,7 @@ pub fn write(package: &Package, layout: &Layout, title: &str, checking: &Checkin
         package.lacks("the points, on a DOMjudge that has no scoring problems: there a program must pass every test");
     }
     note_other_rules(package);
+    note_statement(package, layout);
     Ok(())
 }
 
@@ -177,6 +178,30 @@ fn uuid(problem: &Problem) -> String {
             &hash[18..30]
         )
     })
+}
+
+/// The statement is exported as it is, also where the package has other rules.
+fn note_statement(package: &Package, layout: &Layout) {
+    let problem = package.problem;
+    let differences = [
+        ("the points", problem.has_points() && !layout.is_scored),
+        ("the output file", problem.writes.is_some()),
+        (
+            "the input file",
+            problem.reads.is_some() && package.format != Format::Icpc,
+        ),
+        ("the time factors", !problem.time_factors.is_empty()),
+    ];
+    let dropped = Vec::from_iter(differences.iter().filter(|one| one.1).map(|one| one.0));
+    if problem.statement.is_some() && !dropped.is_empty() {
+        package.lacks(format!(
+            "a statement that fits the package: it may still mention {}, so edit it",
+            dropped.join(" and ")
+        ));
+    }
+    if (problem.folder.as_ref()).is_some_and(|folder| folder.join("attachments").is_dir()) {
+        package.lacks("the folder attachments/; copy it into the package");
+    }
 }
 
 fn note_other_rules(package: &Package) {

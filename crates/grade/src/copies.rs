@@ -10,6 +10,7 @@ use tumble_copies::{Comparison, Fingerprints};
 use tumble_engine::program::Languages;
 use walkdir::WalkDir;
 
+use crate::similar::{Copies, ShownProgram, Similar};
 use crate::{ClassResults, ResultCell};
 
 /// Only this much of a program is compared.
@@ -19,101 +20,77 @@ const MOST_GROUPS: usize = 50;
 /// A page shows this many programs of a group.
 const MOST_SHOWN: usize = 6;
 
-#[derive(Default)]
-pub struct Copies {
-    /// The most alike come first.
-    pub groups: Vec<Similar>,
-    /// These say what was left out, and why.
-    pub remarks: Vec<String>,
-}
-
-pub struct Similar {
-    pub problem: usize,
-    /// These are indices of rows.
-    pub contestants: Vec<usize>,
-    pub share: f64,
-    pub(crate) shown: Vec<ShownProgram>,
-}
-
-pub(crate) struct ShownProgram {
-    pub contestant: usize,
-    /// Each line says whether it agrees with the program beside it.
-    pub lines: Vec<(String, bool)>,
-}
-
-impl Copies {
-    pub(crate) fn add(
-        &mut self,
-        grading: &ClassResults,
-        problem: usize,
-        starter: &[PathBuf],
-        languages: &Languages,
-    ) -> Result<()> {
-        // The members of a team have one program between them.
-        let (mut senders, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
-        let mut programs = Vec::new();
-        let cell = |row: usize| &grading.rows[row].cells[problem];
-        for row in 0..grading.rows.len() {
-            let Some((sent, _)) = &cell(row).sent else {
-                continue;
-            };
-            let place = *places.entry(&cell(row).path).or_insert(senders.len());
-            if place == senders.len() {
-                let language = languages.named(&sent.language)?;
-                programs.push(Fingerprints::of(
-                    language.package_code(),
-                    &text_of(grading, cell(row))?,
-                ));
-                senders.push(Vec::new());
-            }
-            senders[place].push(row);
+pub(crate) fn add(
+    copies: &mut Copies,
+    grading: &ClassResults,
+    problem: usize,
+    starter: &[PathBuf],
+    languages: &Languages,
+) -> Result<()> {
+    // The members of a team have one program between them.
+    let (mut senders, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    let mut programs = Vec::new();
+    let cell = |row: usize| &grading.rows[row].cells[problem];
+    for row in 0..grading.rows.len() {
+        let Some((sent, _)) = &cell(row).sent else {
+            continue;
+        };
+        let place = *places.entry(&cell(row).path).or_insert(senders.len());
+        if place == senders.len() {
+            let language = languages.named(&sent.language)?;
+            programs.push(Fingerprints::of(
+                language.package_code(),
+                &text_of(grading, cell(row))?,
+            ));
+            senders.push(Vec::new());
         }
-        let comparison = Comparison::of(&programs, &read_starter(starter, languages)?);
-        let (findings, name) = (comparison.findings(), grading.problems[problem].name);
-        self.remarks.extend(findings.usual.map(|count| {
+        senders[place].push(row);
+    }
+    let comparison = Comparison::of(&programs, &read_starter(starter, languages)?);
+    let (findings, name) = (comparison.findings(), grading.problems[problem].name);
+    copies.remarks.extend(findings.usual.map(|count| {
             format!("{name}: {count} programs are the same apart from names, but so short that this is to be expected")
         }));
-        if findings.groups.len() > MOST_GROUPS {
-            self.remarks.push(format!(
-                "{name}: only the {MOST_GROUPS} most alike of {} pairs and groups are listed",
-                findings.groups.len()
-            ));
-        }
-        for group in findings.groups.iter().take(MOST_GROUPS) {
-            let shown = |(at, &program): (usize, &usize)| {
-                let (row, beside) = (senders[program][0], group.programs[usize::from(at == 0)]);
-                let (text, shared) = (
-                    text_of(grading, cell(row))?,
-                    comparison.shared_lines(program, beside),
-                );
-                let lines = (0..)
-                    .zip(text.lines())
-                    .map(|(at, line)| (escape_lines(line), shared.contains(&at)));
-                Ok(ShownProgram {
-                    contestant: row,
-                    lines: lines.collect(),
-                })
-            };
-            self.groups.push(Similar {
-                problem,
-                contestants: group
-                    .programs
-                    .iter()
-                    .flat_map(|program| senders[*program].clone())
-                    .collect(),
-                share: group.share,
-                shown: group
-                    .programs
-                    .iter()
-                    .enumerate()
-                    .take(MOST_SHOWN)
-                    .map(shown)
-                    .collect::<Result<_>>()?,
-            });
-        }
-        self.groups.sort_by(|a, b| b.share.total_cmp(&a.share));
-        Ok(())
+    if findings.groups.len() > MOST_GROUPS {
+        copies.remarks.push(format!(
+            "{name}: only the {MOST_GROUPS} most alike of {} pairs and groups are listed",
+            findings.groups.len()
+        ));
     }
+    for group in findings.groups.iter().take(MOST_GROUPS) {
+        let shown = |(at, &program): (usize, &usize)| {
+            let (row, beside) = (senders[program][0], group.programs[usize::from(at == 0)]);
+            let (text, shared) = (
+                text_of(grading, cell(row))?,
+                comparison.shared_lines(program, beside),
+            );
+            let lines = (0..)
+                .zip(text.lines())
+                .map(|(at, line)| (escape_lines(line), shared.contains(&at)));
+            Ok(ShownProgram {
+                contestant: row,
+                lines: lines.collect(),
+            })
+        };
+        copies.groups.push(Similar {
+            problem,
+            contestants: group
+                .programs
+                .iter()
+                .flat_map(|program| senders[*program].clone())
+                .collect(),
+            share: group.share,
+            shown: group
+                .programs
+                .iter()
+                .enumerate()
+                .take(MOST_SHOWN)
+                .map(shown)
+                .collect::<Result<_>>()?,
+        });
+    }
+    copies.groups.sort_by(|a, b| b.share.total_cmp(&a.share));
+    Ok(())
 }
 
 fn text_of(grading: &ClassResults, cell: &ResultCell) -> Result<String> {

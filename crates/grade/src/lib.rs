@@ -4,6 +4,8 @@
 #![cfg(unix)]
 
 mod changes;
+mod checker_warning;
+mod class_results;
 mod copies;
 mod counterexample;
 mod database;
@@ -12,6 +14,7 @@ mod failure_view;
 pub mod intake;
 mod judging;
 mod planning;
+mod points;
 mod policy;
 mod progress;
 mod record;
@@ -21,73 +24,28 @@ mod request;
 mod revision;
 mod scheduling;
 mod schema;
+mod similar;
 
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use changes::{Change, Grade};
-pub use copies::{Copies, Similar};
+pub use class_results::{ClassResults, ResultCell, ResultColumn, ResultRow};
 pub use database::ResultsDb;
 pub use policy::{Assignment, FinalGrade, Policy};
 pub use request::GradeRequest;
 pub use revision::Outdated;
+pub use similar::{Copies, Similar};
 
-use tumble_base::error::{Context, Result};
+use tumble_base::error::Result;
 use tumble_engine::event::Event;
 use tumble_engine::problem::Problem;
-use tumble_engine::program::for_compile_error;
 use tumble_engine::run::unjudged;
 use tumble_engine::verdict::Verdict;
 
-use self::intake::{Class, Contestant};
+use self::intake::Class;
 use self::judging::Judging;
-use self::planning::{GradedProblem, PlannedCell, StoredSources};
+use self::planning::{GradedProblem, PlannedCell};
 use self::progress::ProgressTracker;
-use self::record::SubmissionRecord;
-
-pub struct ClassResults<'a> {
-    pub problems: Vec<ResultColumn<'a>>,
-    pub rows: Vec<ResultRow<'a>>,
-    /// These are the headings of the roster columns that are copied to the results.
-    pub roster_columns: &'a [String],
-    /// These grades differ from the last finished grading. It is `None` if there was none.
-    pub changes: Option<Vec<Change>>,
-    /// These stored results were judged again, because an earlier revision produced them.
-    pub outdated: Option<Outdated>,
-    pub tests_run: u64,
-    /// Each warning is a reason to doubt the grades, and concerns the class or a problem.
-    pub warnings: Vec<String>,
-    pub copies: Copies,
-    pub policy: &'a Policy,
-    class: &'a Class,
-    database: &'a ResultsDb,
-}
-
-pub struct ResultColumn<'a> {
-    pub name: &'a str,
-    pub problem: &'a Problem,
-    /// This is infinite if the problem's score has no upper bound.
-    pub max_score: f64,
-}
-
-pub struct ResultRow<'a> {
-    pub contestant: &'a Contestant,
-    pub cells: Vec<ResultCell>,
-    pub grade: FinalGrade,
-}
-
-/// One contestant's result on one problem.
-pub struct ResultCell {
-    pub verdict: Verdict,
-    /// The score is `None` if the judge failed.
-    pub score: Option<f64>,
-    /// The note says why nothing was judged, or remarks on the choice of file.
-    pub note: Option<String>,
-    pub path: Option<String>,
-    /// If work was sent that could not be judged, this tells the student why.
-    pub why_unjudged: Option<String>,
-    /// The string is the program's key in the database.
-    sent: Option<(StoredSources, String)>,
-}
 
 pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
     let GradeRequest {
@@ -100,6 +58,13 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
         (request.events)(Event::Warning(&format!(
             "judging everything again, because {reason}"
         )));
+    }
+    let mut warnings = warnings(class, &graded_problems);
+    for graded in &graded_problems {
+        if let Some(warning) = checker_warning::of(graded.runner) {
+            warnings.push(format!("{}: {warning}", graded.name));
+            (request.events)(Event::Warning(&warnings[warnings.len() - 1]));
+        }
     }
     if request.rejudges {
         database.begin_rejudging()?;
@@ -119,6 +84,7 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
             score: (verdict == Verdict::Missing).then_some(0.0),
             note: Some(missing.reason),
             why_unjudged: missing.for_student,
+            has_other_version: false,
             path: None,
             sent: None,
         },
@@ -142,6 +108,7 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
                 note: judge_error.or(note),
                 path: Some(path),
                 why_unjudged: None,
+                has_other_version: sent.has_other_version,
                 sent: Some((sent, jobs[job].program_key.clone())),
             }
         }
@@ -176,7 +143,7 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
         changes: None,
         outdated,
         tests_run: progress.tests_run.load(Relaxed),
-        warnings: warnings(class, &graded_problems),
+        warnings,
         copies: Copies::default(),
         policy: request.policy,
         class,
@@ -187,7 +154,13 @@ pub fn grade<'a>(request: &GradeRequest<'a>) -> Result<ClassResults<'a>> {
     let mut copies = Copies::default();
     for (problem, starter) in request.starters.iter().enumerate() {
         request.runners[0].cancel().check()?;
-        copies.add(&grading, problem, starter, request.chooser.languages)?;
+        copies::add(
+            &mut copies,
+            &grading,
+            problem,
+            starter,
+            request.chooser.languages,
+        )?;
     }
     grading.copies = copies;
     let before = database.grades()?;
@@ -214,80 +187,4 @@ fn warnings(class: &Class, graded_problems: &[GradedProblem]) -> Vec<String> {
         all.map(|warning| format!("{}: {warning}", graded.name))
     });
     class.warnings.iter().cloned().chain(of_problems).collect()
-}
-
-impl ResultCell {
-    /// Returns JE whenever the judge failed, even if the program had already failed an earlier
-    /// test.
-    pub fn shown_verdict(&self) -> Verdict {
-        self.score.map_or(Verdict::JudgeError, |_| self.verdict)
-    }
-}
-
-impl ResultRow<'_> {
-    /// Returns `None` if the judge failed on any problem, since a partial sum would look like a low
-    /// grade.
-    pub fn total(&self) -> Option<f64> {
-        self.cells.iter().map(|cell| cell.score).sum()
-    }
-}
-
-impl ClassResults<'_> {
-    pub fn cells(&self) -> impl Iterator<Item = (&ResultRow<'_>, &ResultColumn<'_>, &ResultCell)> {
-        self.rows.iter().flat_map(|row| {
-            (self.problems.iter().zip(&row.cells)).map(move |(column, cell)| (row, column, cell))
-        })
-    }
-
-    pub fn has_judge_error(&self) -> bool {
-        self.rows.iter().any(|row| row.total().is_none())
-    }
-
-    fn record(&self, column: &ResultColumn, cell: &ResultCell) -> Result<SubmissionRecord> {
-        let Some((sent, program)) = &cell.sent else {
-            let note = cell.note.clone().unwrap_or_default();
-            return Ok(SubmissionRecord {
-                submission: unjudged(column.problem, cell.verdict, note),
-                warnings: None,
-                failure: None,
-                counterexample: None,
-            });
-        };
-        let mut text = self.database.record(column.name, program)?;
-        if let Some(renaming) = &sent.renaming {
-            text = renaming.undo_in_json(&text);
-        }
-        let mut record: SubmissionRecord =
-            serde_json::from_str(&text).or_judge(|| "cannot read a result")?;
-        let submission = &mut record.submission;
-        if submission.verdict == Verdict::CompileError {
-            submission.hint =
-                for_compile_error(submission.message.as_bytes(), None).map(|hint| hint.text);
-        }
-        Ok(record)
-    }
-
-    /// Returns the name and text of each source file.
-    fn sources(&self, cell: &ResultCell) -> Result<Vec<(String, Vec<u8>)>> {
-        (cell.sent.as_ref()).map_or(Ok(Vec::new()), |(sent, _)| {
-            self.database.sources(&sent.sources_key)
-        })
-    }
-
-    /// Stores the grades, which the next grading compares its own with. Call it only after the
-    /// reports have been written.
-    pub fn conclude(&self) -> Result<()> {
-        self.database.conclude(&self.grades())
-    }
-
-    fn grades(&self) -> Vec<Grade> {
-        let grade = |(row, column, cell): (&ResultRow, &ResultColumn, &ResultCell)| Grade {
-            contestant_id: row.contestant.id.clone(),
-            contestant: row.contestant.name.clone(),
-            problem: column.name.to_owned(),
-            verdict: cell.shown_verdict(),
-            score: cell.score.map(tumble_engine::results::rounded),
-        };
-        self.cells().map(grade).collect()
-    }
 }

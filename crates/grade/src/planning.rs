@@ -74,6 +74,7 @@ pub(crate) enum PlannedCell<J = usize> {
 pub(crate) struct StoredSources {
     pub sources_key: String,
     pub language: String,
+    pub has_other_version: bool,
     pub renaming: Option<Renaming>,
 }
 
@@ -231,6 +232,7 @@ fn fill(
         sent: StoredSources {
             sources_key: sources_key.clone(),
             language: bundle.language.clone(),
+            has_other_version: bundle.has_other_version,
             renaming,
         },
         note,

@@ -62,8 +62,8 @@ fn write(events: Vec<Event>, notes: &HashMap<String, String>) -> String {
                 tex += &latex_text(&text)
             }
             Event::Code(text) => tex += &code(&text),
-            Event::InlineMath(formula) => tex += &format!("${formula}$"),
-            Event::DisplayMath(formula) => tex += &format!("\\[{formula}\\]"),
+            Event::InlineMath(formula) => tex += &format!("${}$", in_latex(&formula)),
+            Event::DisplayMath(formula) => tex += &format!("\\[{}\\]", in_latex(&formula)),
             Event::SoftBreak => tex += "\n",
             Event::HardBreak => tex += "\\newline\n",
             Event::Rule | Event::TaskListMarker(_) => tex += "\n\\medskip\n\n",
@@ -107,6 +107,29 @@ fn write(events: Vec<Event>, notes: &HashMap<String, String>) -> String {
     tex
 }
 
+/// Rewrites what a browser's mathematics allows and LaTeX does not.
+fn in_latex(formula: &str) -> String {
+    let mut tex = String::new();
+    for (at, piece) in formula.split('\\').enumerate() {
+        let name = piece
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .next()
+            .unwrap_or_default();
+        match name {
+            _ if at == 0 => tex += piece,
+            "lt" => tex.extend(["<", &piece[2..]]),
+            "gt" => tex.extend([">", &piece[2..]]),
+            _ => tex.extend(["\\", piece]),
+        }
+    }
+    for (outer, inner) in [("align", "aligned"), ("gather", "gathered")] {
+        for star in ["", "*"] {
+            tex = tex.replace(&format!("{{{outer}{star}}}"), &format!("{{{inner}}}"));
+        }
+    }
+    tex
+}
+
 fn around(tag: &Tag) -> (String, &'static str) {
     let (start, end) = match tag {
         Tag::Paragraph | Tag::HtmlBlock => ("", "\n\n"),
@@ -117,6 +140,13 @@ fn around(tag: &Tag) -> (String, &'static str) {
         Tag::Heading { .. } => (r"\subsection*{", "}\n\n"),
         Tag::BlockQuote(_) => ("\\begin{quote}\n", "\\end{quote}\n\n"),
         Tag::List(None) => ("\\begin{itemize}\n", "\\end{itemize}\n\n"),
+        Tag::List(Some(first @ 2..)) => {
+            let start = format!(
+                "\\begin{{enumerate}}\n\\setcounter{{enumi}}{{{}}}\n",
+                first - 1
+            );
+            return (start, "\\end{enumerate}\n\n");
+        }
         Tag::List(Some(_)) => ("\\begin{enumerate}\n", "\\end{enumerate}\n\n"),
         Tag::Item => (r"\item ", "\n"),
         Tag::Emphasis => (r"\emph{", "}"),
@@ -178,4 +208,17 @@ fn code_block(text: &str) -> String {
         "\\begin{{quote}}\n{}\n\\end{{quote}}\n\n",
         lines.join("\\\\\n")
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_formula_is_rewritten_for_latex() {
+        assert_eq!(
+            in_latex(r"\begin{align*}a \lt b \\ \ltimes\end{align*}"),
+            r"\begin{aligned}a < b \\ \ltimes\end{aligned}"
+        );
+    }
 }

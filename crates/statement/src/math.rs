@@ -23,6 +23,9 @@ const ELEMENTS: &str = "math mrow mi mn mo mtext mspace mfrac msqrt mroot mstyle
 
 pub fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
     check_size(tex)?;
+    if tex.replace(r"\%", "").contains('%') {
+        return Err(r"`%` starts a comment there; write `\%`".into());
+    }
     let mut commands = tex
         .split('\\')
         .skip(1)
@@ -142,6 +145,7 @@ mod tests {
                 mathml(tex, false)
             );
         }
+        assert!(mathml("100%", false).is_err());
         assert!(mathml(r"\lee 5", false).is_err() && mathml(r"\def\a{\a}\a", false).is_err());
     }
 

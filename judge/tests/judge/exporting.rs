@@ -214,6 +214,7 @@ fn what_a_format_cannot_express_is_named() {
         .write("p/samples/1.ans", "3\n")
         .write("p/secret/1.ans", "11\n")
         .write("p/submissions/compile_error/no.c", "no")
+        .write("p/attachments/tool.py", "")
         .write("p/invalid_input/empty.in", "");
     let said = not_exported(
         &place
@@ -228,6 +229,8 @@ fn what_a_format_cannot_express_is_named() {
         "out.txt",
         "`MIT`",
         "no.c",
+        "attachments/",
+        "it may still mention the output file and the input file and the time factors",
         "an input validator",
         "1 test of the validator",
         "the time limit",

@@ -139,6 +139,9 @@ pub fn for_run(context: DiagnosisContext, verdict: Verdict, evidence: &Evidence)
             "one of its threads died of an exception, though the program exited with code 0".into(),
         );
     }
+    if verdict == Verdict::WrongAnswer && rules.is_lenient && run.exit != Exit::Code(0) {
+        hints.push("it stopped when it tried to read past the end of the input".into());
+    }
     let signs = [
         "No such file",
         "not found",

@@ -61,7 +61,13 @@ pub fn run_failure(job: &Job, run: &Measurement, output_bytes: u64) -> Option<(V
             )
         }
         None if run.exit == Exit::Code(0) => return None,
-        None if job.rules.is_lenient && closing_read::prompt(run).is_some() => return None,
+        // A program that has printed nothing was not closing.
+        None if job.rules.is_lenient
+            && (output_bytes > 0 || job.rules.is_dialogue())
+            && closing_read::prompt(run).is_some() =>
+        {
+            return None;
+        }
         None => match run.impossible_allocation {
             Some(bytes) => {
                 let message = format!("it asked for {} at once", units::size(bytes));

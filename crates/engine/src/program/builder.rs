@@ -16,7 +16,6 @@ use super::compiled::with_own_name;
 use super::compiler::{Compilation, CompileFailure, CompileResult, Compiler, OUT_IN_ENTRY};
 use super::language::{Language, Languages};
 use super::runnable::Runnable;
-use super::scan::starts_by_including;
 use super::sources::Sources;
 use super::toolchain::{first_bytes, is_machine_code, version_of};
 use super::{Program, ProgramKind};
@@ -55,16 +54,6 @@ struct Toolchain {
     precompiled_header: OnceLock<Option<CacheEntry>>,
     is_precompiling: AtomicBool,
     version: OnceLock<String>,
-}
-
-/// The program must include the header first, so that no macro can change its meaning.
-pub(super) fn can_use_precompiled_header(sources: &Sources) -> bool {
-    let header = sources.language.precompiled_header.as_ref();
-    header.is_some_and(|header| {
-        sources
-            .compiled()
-            .all(|file| starts_by_including(&sources.files[file], header))
-    })
 }
 
 impl Builder {
@@ -294,7 +283,7 @@ impl Builder {
     ) -> Option<&CacheEntry> {
         let language = &compiler.language;
         let header = language.precompiled_header.as_ref()?;
-        if !can_use_precompiled_header(sources) {
+        if !sources.can_use_precompiled_header() {
             return None;
         }
         let toolchain = self.toolchain(language);

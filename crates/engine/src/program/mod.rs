@@ -218,7 +218,7 @@ impl Program {
     }
 
     pub(crate) fn can_use_precompiled_header(&self) -> bool {
-        matches!(&self.kind, ProgramKind::Source(sources) if builder::can_use_precompiled_header(sources))
+        matches!(&self.kind, ProgramKind::Source(sources) if sources.can_use_precompiled_header())
     }
 
     pub(crate) fn source_bytes(&self) -> u64 {

@@ -14,6 +14,7 @@ use tumble_base::units::{self, MIB};
 use super::java;
 use super::language::Language;
 use super::options::Macros;
+use super::scan::starts_by_including;
 use super::windows::with_portable_formats;
 
 pub const MOST_BYTES: u64 = 64 * MIB;
@@ -131,6 +132,15 @@ impl Sources {
         let mut texts = self.compiled().map(|name| &self.files[name]);
         texts.any(|text| {
             with_portable_formats(text).is_some() && !has(text, "WIN32") && !has(text, "WIN64")
+        })
+    }
+
+    /// The program must include the header first, so that no macro can change its meaning.
+    pub(super) fn can_use_precompiled_header(&self) -> bool {
+        let header = self.language.precompiled_header.as_ref();
+        header.is_some_and(|header| {
+            self.compiled()
+                .all(|file| starts_by_including(&self.files[file], header))
         })
     }
 

@@ -21,6 +21,8 @@ pub struct SourceBundle {
     pub start: String,
     /// The entry file is the only source, and any headers are in or below its folder.
     pub is_single: bool,
+    /// Another file, which is not part of this program, may be the one that was meant.
+    pub has_other_version: bool,
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
@@ -191,6 +193,7 @@ impl<'a> Candidate<'a> {
             language: start.language.name.clone(),
             start: place(start.file),
             is_single: sources.len() == 1 && !reaches_up,
+            has_other_version: false,
             files: placed,
         })
     }

@@ -9,7 +9,7 @@ use tumble_engine::program::{Language, Languages};
 
 use super::assembling::{Candidate, SourceBundle, candidates};
 use super::contestant::Contestant;
-use super::files::ContestantFiles;
+use super::files::{ContestantFiles, is_other_archive, source_name};
 use super::listing::listed;
 use super::matched_files::MatchedFiles;
 use super::no_program::NoProgram;
@@ -127,7 +127,7 @@ impl ProgramChooser<'_> {
         let several = || {
             Ok(ProgramChoice::Missing(NoProgram::with_remedies(
                 &format!("several programs could be meant ({names})"),
-                "keep one, or name it as `file` in an assignment file",
+                "name one as `file` in an assignment file",
                 "hand in only one",
             )))
         };
@@ -141,7 +141,7 @@ impl ProgramChooser<'_> {
             Some(both) => both,
         };
         let assemble = |one: &Candidate<'a>| one.assemble(matched.sources, &matched.files.all);
-        let bundle = assemble(first)?;
+        let mut bundle = assemble(first)?;
         // Copies count once, such as a zip beside its unpacked files.
         if !others
             .iter()
@@ -154,6 +154,7 @@ impl ProgramChooser<'_> {
             (matched.files.warnings.clone(), self.matchers.len() == 1);
         let name = listed([&first.start.file.name]);
         if chosen.is_some() {
+            let name = listed(bundle.path.rsplit('/').next());
             notes.push(format!("judged {name}, as the teacher chose"));
             return Ok(ProgramChoice::One(bundle, Some(notes.join("; "))));
         }
@@ -170,7 +171,20 @@ impl ProgramChooser<'_> {
             (is_only_problem || found.is_some())
                 && used.iter().all(|used| used.file.name != source.file.name)
         });
-        let unused = listed(unused.map(|(source, _)| &source.file.name));
+        let unused = Vec::from_iter(unused.map(|(source, _)| source));
+        let unread = Vec::from_iter(matched.files.all.iter().map(|file| &file.name).filter(
+            |name| {
+                let found = self.best_matches(name);
+                let is_its = found.iter().any(|one| one.0 == problem);
+                is_other_archive(name) && (is_its || found.is_empty())
+                    || (is_its || is_only_problem)
+                        && source_name(name).is_some_and(|name| self.is_source(&name))
+            },
+        ));
+        let is_version = |source: &&SourceFile| source.can_start() && !source.is_unit_test();
+        bundle.has_other_version = (unused.iter().any(is_version) || !unread.is_empty())
+            && !self.matchers[problem].singles_out(&first.start.file.name);
+        let unused = listed(unused.iter().map(|source| &source.file.name).chain(unread));
         notes.extend((!unused.is_empty()).then(|| format!("judged {name}, not {unused}")));
         Ok(ProgramChoice::One(
             bundle,

@@ -116,7 +116,7 @@ impl<'a> MatchedFiles<'a> {
         } else if !archives.is_empty() {
             NoProgram::with_remedies(
                 &format!("{archives} is a kind of archive that cannot be opened"),
-                "unpack it, or ask for a zip",
+                "ask for a zip, or unpack it and give a `score` in an assignment file",
                 "hand in a zip instead",
             )
         } else if !others.is_empty() {

@@ -8,7 +8,7 @@ use tumble_base::units::count;
 
 use super::file::Assignment;
 use crate::intake::WrittenTime;
-use crate::report::points;
+use crate::points::points;
 
 const SECONDS_IN_A_DAY: u64 = 24 * 3600;
 

@@ -15,7 +15,7 @@ use self::lateness::{LateRules, shown};
 use self::scale::Scale;
 use self::terms::{Override, Terms, TermsReader};
 use crate::intake::{Class, Contestant, parse_time};
-use crate::report::points;
+use crate::points::points;
 
 pub struct Policy {
     /// Each problem's name and highest score.
@@ -76,7 +76,10 @@ impl Policy {
             out_of: policy.scale.out_of.unwrap_or(f64::INFINITY),
         };
         policy.terms = reader.read(&mut class.contestants)?;
-        if policy.late.is_some() {
+        if let Some(late) = &policy.late {
+            class
+                .warnings
+                .extend(doubts_on_dates(late, &class.contestants, &policy.terms));
             for (contestant, terms) in class.contestants.iter_mut().zip(&policy.terms) {
                 if contestant.submitted.is_some() || terms.submitted.is_some() {
                     contestant.forget_late_mark();
@@ -203,6 +206,31 @@ impl Policy {
         grade.reasons.push(reason);
         Some(kept)
     }
+}
+
+/// A slip in a date would cost many grades.
+fn doubts_on_dates(late: &LateRules, contestants: &[Contestant], terms: &[Terms]) -> Vec<String> {
+    let times = contestants
+        .iter()
+        .filter_map(|one| late.in_zone(parse_time(one.submitted.as_ref()?)?));
+    let (missed, met): (Vec<_>, Vec<_>) = times.partition(|time| *time > late.deadline);
+    let most_are_late = (missed.len() > met.len().max(2)).then(|| {
+        format!(
+            "most of the class handed in after the deadline, {}; check its date and zone",
+            shown(late.deadline)
+        )
+    });
+    let shortened = contestants
+        .iter()
+        .zip(terms)
+        .filter(|(_, own)| own.deadline.is_some_and(|time| time < late.deadline));
+    let shortened = shortened.map(|(one, _)| {
+        format!(
+            "the deadline of {} is before that of the class; check its date",
+            one.name
+        )
+    });
+    most_are_late.into_iter().chain(shortened).collect()
 }
 
 impl Override {

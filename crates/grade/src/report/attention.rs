@@ -1,5 +1,7 @@
 //! What a teacher should look at before the grades go out.
 
+use tumble_engine::verdict::Verdict;
+
 use crate::{ClassResults, ResultRow};
 
 pub struct Attention<'a> {
@@ -9,7 +11,7 @@ pub struct Attention<'a> {
     pub reason: &'a str,
 }
 
-/// Lists work that was sent but has no judged score, and grades that are in doubt. What the
+/// Lists work that was sent but has no judged score, failed programs beside another version, and grades that are in doubt. What the
 /// teacher has overridden is settled.
 pub fn attention<'a>(grading: &'a ClassResults) -> Vec<Attention<'a>> {
     let mut all: Vec<Attention> = Vec::new();
@@ -28,7 +30,9 @@ pub fn attention<'a>(grading: &'a ClassResults) -> Vec<Attention<'a>> {
     {
         let unjudged = (cells.iter().zip(&grading.problems).zip(&grade.scores)).filter(
             |((cell, _), given)| {
-                given.is_none() && (cell.score.is_none() || cell.why_unjudged.is_some())
+                let may_be_misjudged = cell.has_other_version && cell.verdict != Verdict::Accepted;
+                given.is_none()
+                    && (cell.score.is_none() || cell.why_unjudged.is_some() || may_be_misjudged)
             },
         );
         let mut own =

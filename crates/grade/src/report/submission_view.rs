@@ -113,7 +113,7 @@ impl<'a> SubmissionView<'a> {
             let mut shown = json!(found);
             if !is_teacher {
                 shown["message"] = json!(
-                    [&[found.cause.clone()], &found.advice[..]]
+                    [std::slice::from_ref(&found.cause), &found.advice[..]]
                         .concat()
                         .join("; ")
                 );
@@ -164,7 +164,7 @@ impl<'a> SubmissionView<'a> {
     fn summary(&self, failed: Option<usize>, failure: Option<&FailureView>) -> String {
         let (cell, tests) = (self.cell, &self.column.problem.tests);
         let index = match (cell.shown_verdict(), failed, &cell.why_unjudged) {
-            (_, _, Some(why)) => return format!("Your work could not be judged, because {why}."),
+            (_, _, Some(why)) => return format!("Your work could not be judged: {why}."),
             (Verdict::JudgeError, ..) => return "The judge failed. That does not count against your program, which will be judged again.".into(),
             (Verdict::Missing, ..) => return "No program of yours was found for this problem.".into(),
             (Verdict::CompileError, ..) => return "Your program did not compile.".into(),

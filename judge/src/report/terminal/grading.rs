@@ -151,7 +151,7 @@ fn similar(grading: &ClassResults) -> String {
             .contestants
             .iter()
             .map(|row| clip(&escape(&grading.rows[*row].contestant.name), NAME_COLUMNS));
-        let mut names = Vec::from_iter(names.take(MOST_NAMES)).join(", ");
+        let mut names = Vec::from_iter(names.take(MOST_NAMES)).join("; ");
         if group.contestants.len() > MOST_NAMES {
             names += &format!(" and {} more", group.contestants.len() - MOST_NAMES);
         }
@@ -192,14 +192,21 @@ fn scoreboard(grading: &ClassResults) -> Vec<Vec<String>> {
     let mut lines = vec![headings.map(|heading| paint(BOLD, heading)).collect()];
     for row in &grading.rows {
         let mut line = vec![name(row.contestant)];
-        line.extend(row.cells.iter().map(|cell| {
-            let score = cell.score.filter(|_| cell.verdict != Verdict::Missing);
-            format!(
-                "{} {}",
-                badge(cell.shown_verdict()),
-                score.map(points).unwrap_or_default()
-            )
-        }));
+        line.extend(
+            row.cells
+                .iter()
+                .zip(&row.grade.scores)
+                .map(|(cell, given)| {
+                    let score = cell.score.filter(|_| cell.verdict != Verdict::Missing);
+                    let given =
+                        given.map_or(String::new(), |given| format!(" → {}", points(given)));
+                    format!(
+                        "{} {}{given}",
+                        badge(cell.shown_verdict()),
+                        score.map(points).unwrap_or_default()
+                    )
+                }),
+        );
         line.push(row.total().map_or("?".into(), points));
         line.extend(
             grading

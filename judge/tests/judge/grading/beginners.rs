@@ -82,7 +82,7 @@ fn a_closing_read_is_tolerated_on_request_and_a_crash_is_not() {
     ];
     assert_eq!(
         verdicts(&programs, "--lenient"),
-        ["AC WA", "RE RE", "WA WA", "AC WA", "AC WA"]
+        ["AC WA", "RE RE", "RE RE", "AC WA", "AC WA"]
     );
     assert_eq!(verdicts(&programs[..1], ""), ["RE RE"]);
 }
@@ -135,7 +135,7 @@ fn leftovers_and_unit_tests_are_passed_over_and_other_forms_are_read() {
             "g sum: sum.ipynb is damaged at line 2, or not a notebook",
             "h sum: class/h.py.txt",
             "i sum: class/i/sum/sum_FIXED.py",
-            "j sum: several programs could be meant (own.py, util.py); keep one, or name it as `file` in an assignment file",
+            "j sum: several programs could be meant (own.py, util.py); name one as `file` in an assignment file",
         ]
     );
 }
@@ -190,7 +190,7 @@ fn feedback_has_only_what_a_student_can_act_on() {
             ("conio", "conio.h exists only on Windows"),
             (
                 "rar",
-                "Your work could not be judged, because word.rar is a kind of archive that cannot be opened; hand in a zip",
+                "Your work could not be judged: word.rar is a kind of archive that cannot be opened; hand in a zip",
             ),
             ("two", "hand in only one."),
         ] {

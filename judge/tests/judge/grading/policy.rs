@@ -193,3 +193,44 @@ fn each_mistake_in_the_file_is_named_with_its_line() {
     (place.judge(&format!("grade {GRADE} -p sum")).exits(2)).says("needs the class's deadline");
     assert!(!place.path("results").exists());
 }
+
+#[test]
+fn a_failed_program_beside_another_version_needs_attention() {
+    let place = Place::for_class();
+    for (name, other) in [
+        ("a", "sum_FIXED.c"),
+        ("b", "corrected.rar"),
+        ("c", "sum.ipynb"),
+        ("d", "essay.pdf"),
+    ] {
+        place
+            .write_c(format!("class/{name}/sum.c"), WRONG_ON_NEGATIVES)
+            .write_c(format!("class/{name}/{other}"), SUM);
+    }
+    place
+        .write_c("class/e/sum.c", SUM)
+        .write("class/e/old.rar", "");
+    let attention = &place.grade("class -p sum").0["attention"];
+    assert_eq!(
+        each(attention, "reason"),
+        ["sum_FIXED.c", "corrected.rar", "sum.ipynb"]
+            .map(|other| format!("judged sum.c, not {other}"))
+    );
+}
+
+#[test]
+fn a_slip_in_a_date_or_a_checker_that_does_not_suit_gets_a_warning() {
+    let place = moodle_class();
+    let slipped = RULES.replace("2026", "2025") + "[contestant.7]\ndeadline = 2025-09-01";
+    place
+        .write("week/a.toml", slipped)
+        .write("sum/sample/1.ans", "3 is prime")
+        .write("add/sample/1.ans", "yes");
+    (place
+        .judge(&format!("grade {GRADE} --checker numbers"))
+        .exits(0))
+    .says("most of the class handed in after the deadline, 2025-10-02 23:59")
+    .says("the deadline of Ann Ash is before")
+    .says("sum: the words of the answers differ")
+    .says("add: some answers have no number");
+}

@@ -2,7 +2,7 @@
 
 use tumble_base::error::Result;
 
-use super::{grade, write_table};
+use super::table::{grade, write_table};
 use crate::intake::Gradebook;
 use crate::report::output::Reports;
 

@@ -3,16 +3,16 @@
 mod canvas;
 mod gradescope;
 mod moodle;
+mod table;
 
 use std::fs;
-use std::io::{self, Write};
 
 use tumble_base::error::Result;
 
+use self::table::grade;
 use super::output::{Reports, remove_temporary_files};
-use super::spreadsheet::as_text;
+use crate::ClassResults;
 use crate::intake::{Target, listed};
-use crate::{ClassResults, ResultRow};
 
 const FOLDER: &str = "upload";
 const FILES: [&str; 4] = [
@@ -64,28 +64,4 @@ pub fn warnings(grading: &ClassResults) -> Vec<String> {
             format!("the upload has no grade for these, who need attention first: {names}")
         }),
     )
-}
-
-/// Returns `None` for someone whose grade is not known, or who is not on the roster.
-fn grade(row: &ResultRow) -> Option<f64> {
-    let is_sure =
-        row.grade.is_given || !row.contestant.sent_nothing() || row.contestant.doubt.is_none();
-    row.grade
-        .value
-        .filter(|_| is_sure && !row.contestant.row.is_empty())
-}
-
-fn write_table(file: &mut dyn Write, rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
-    let mut table = csv::Writer::from_writer(file);
-    for row in rows {
-        // A dash alone is no formula, and is Moodle's word for "never".
-        table.write_record(row.iter().map(|cell| {
-            if cell == "-" {
-                cell.clone()
-            } else {
-                as_text(cell)
-            }
-        }))?;
-    }
-    table.flush()
 }

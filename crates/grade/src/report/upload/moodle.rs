@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use tumble_base::error::Result;
 use zip::write::SimpleFileOptions;
 
-use super::{grade, write_table};
+use super::table::{grade, write_table};
 use crate::ResultRow;
 use crate::intake::Worksheet;
 use crate::report::output::Reports;
