@@ -38,11 +38,17 @@ pub fn write<'a>(
         Format::Icpc => writer.current()?,
         Format::IcpcLegacy | Format::Domjudge => writer.legacy()?,
     }
-    // BAPCtools invents outputs that should be valid, and looks here to see which those are.
-    if package.format == Format::Icpc && checking.is_custom && !checking.flags.is_empty() {
+    // BAPCtools changes the case and spacing of answers, and expects them to pass unless this says
+    // otherwise. A setter's checker promises neither.
+    let flags = match checking.is_adapted {
+        true => vec!["case_sensitive".into(), "space_change_sensitive".into()],
+        false => checking.flags.clone(),
+    };
+    let is_dialogue = package.runner.rules.is_dialogue();
+    if package.format == Format::Icpc && checking.is_custom && !is_dialogue && !flags.is_empty() {
         writer.settings(
             "valid_output",
-            vec![("output_validator_args", json!(checking.flags))],
+            vec![("output_validator_args", json!(flags))],
         )?;
     }
     Ok(writer.folders)

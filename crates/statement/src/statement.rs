@@ -147,6 +147,12 @@ impl Reader<'_> {
     }
 
     fn prepare(&mut self, text: &str) -> Prepared<String> {
+        if let Some(at) = unclosed_bound(text) {
+            return Err((
+                at,
+                "this placeholder is not closed; end it with `}}`".into(),
+            ));
+        }
         let start = self.edits.first().map_or(0, |title| title.0.end);
         let (mut events, mut done) = (parse(text).into_offset_iter(), start);
         while let Some((event, range)) = events.next() {
@@ -260,6 +266,18 @@ impl Reader<'_> {
     }
 }
 
+/// Finds a bound such as `{{ n.max } }`, which would be printed as it is.
+fn unclosed_bound(text: &str) -> Option<usize> {
+    text.match_indices("{{").map(|one| one.0).find(|&start| {
+        let rest = &text[start + 2..];
+        let (name, after) = rest.split_at(rest.find(['{', '}', '\n', '$']).unwrap_or(rest.len()));
+        let is_bound = [".min", ".max"]
+            .iter()
+            .any(|end| name.trim_end().ends_with(end));
+        is_bound && !after.starts_with("}}") && !text[..start].ends_with(['\\', '`'])
+    })
+}
+
 /// Finds each `{{ NAME }}` whose name has no brace or line break.
 fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     text.match_indices('{').filter_map(|(start, _)| {
@@ -317,6 +335,10 @@ mod tests {
         );
         for (text, words) in [
             ("a\n\n{{ m.max }}", "line 3"),
+            (
+                "\n$n \\le {{ n.max } }$",
+                "line 2: this placeholder is not closed",
+            ),
             ("{{ subtask }}", "did you mean `subtasks`"),
             ("\n$\\lee$", "line 2: the formula"),
             ("![](a.png)", "no image"),
