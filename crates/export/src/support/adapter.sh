@@ -27,6 +27,11 @@ export LC_NUMERIC
 finish() {
     [ -s "$said" ] && tail -c 20000 "$said" >>"$feedback/judgemessage.txt"
     rm -f "$output" "$said" "$score"
+    # Judges expect a validator that accepts to outlive the program.
+    if [ "$1" = 42 ] && $has_interactor; then
+        exec >/dev/null
+        cat
+    fi
     exit "$1"
 }
 
