@@ -58,7 +58,7 @@ fn loose_files_give_a_row_each() {
         [
             "team-1 sum: class/team-1.c",
             "team-2 sum: no source file for sum in a known language; there is team-2.docx",
-            "team-3 sum: no source file for sum in a known language; there is team-3.c.txt",
+            "team-3 sum: class/team-3.c.txt",
             "team-10 sum: class/team-10.py",
         ]
     );
@@ -151,8 +151,8 @@ fn zips_are_opened_within_limits_and_links_are_not_followed() {
         [
             "link sum: sum.c is a link, and links are not followed",
             "nested sum: class/nested.zip/in.zip/in.zip/sum.c",
-            "rar sum: only zips can be opened, so unpack the archive; there is sum.rar",
-            "too-deep sum: in.zip was not opened: the limits are 30 zips, 3 deep",
+            "rar sum: sum.rar is a kind of archive that cannot be opened; ask for a zip, or unpack it and give a `score` in an assignment file",
+            "too-deep sum: in.zip was not opened: the limits are 30 archives, 3 deep",
             "twice sum: class/twice/all.zip/sum.c",
         ]
     );
